@@ -1,0 +1,144 @@
+//! The grid itself.
+
+use std::fmt::{self, Display};
+use std::ops::{Index, IndexMut};
+
+use crate::{Pos, Shape, Step};
+
+/// A rectangle of cells in one flat allocation, indexed by [`Pos`].
+///
+/// ```
+/// use cp_grid::{Grid, Pos, Shape};
+///
+/// let mut grid = Grid::filled(Shape { height: 2, width: 3 }, 0);
+/// grid[Pos::new(1, 2)] = 7;
+/// assert_eq!(grid.get(Pos::new(0, 3)), None);
+/// assert_eq!(grid.find_all(7).next(), Some(Pos::new(1, 2)));
+/// assert_eq!(grid.display(" ").to_string(), "0 0 0\n0 0 7");
+/// ```
+///
+/// # Panics
+/// Indexing panics if either the row or the column is outside.
+///
+/// # Complexity
+/// Access to a cell or a row is O(1). Whatever builds or prints a grid is O(cells).
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Grid<T> {
+    shape: Shape,
+    cells: Vec<T>,
+}
+
+impl<T> Grid<T> {
+    /// Wraps `cells`, given in reading order.
+    ///
+    /// # Panics
+    /// If their number is not the area of `shape`.
+    pub fn from_vec(shape: Shape, cells: Vec<T>) -> Self {
+        assert_eq!(cells.len(), shape.area(), "the cells do not fill the grid");
+        Grid { shape, cells }
+    }
+
+    /// Calls `cell` for every position, in reading order.
+    pub fn from_fn(shape: Shape, cell: impl FnMut(Pos) -> T) -> Self {
+        Grid { shape, cells: shape.positions().map(cell).collect() }
+    }
+
+    /// A grid with `value` in every cell.
+    pub fn filled(shape: Shape, value: T) -> Self
+    where
+        T: Clone,
+    {
+        Grid { shape, cells: vec![value; shape.area()] }
+    }
+
+    /// The height and width.
+    pub fn shape(&self) -> Shape {
+        self.shape
+    }
+
+    /// The cell at `pos`, if that is inside.
+    pub fn get(&self, pos: Pos) -> Option<&T> {
+        self.shape.contains(pos).then(|| &self[pos])
+    }
+
+    /// All cells, in reading order.
+    pub fn cells(&self) -> &[T] {
+        &self.cells
+    }
+
+    /// The rows, from the top.
+    pub fn rows(&self) -> impl Iterator<Item = &[T]> {
+        let Shape { height, width } = self.shape;
+        (0..height).map(move |row| &self.cells[row * width..][..width])
+    }
+
+    /// Every position, in reading order.
+    pub fn positions(&self) -> impl Iterator<Item = Pos> + Clone {
+        self.shape.positions()
+    }
+
+    /// The positions that hold `value`, in reading order.
+    pub fn find_all(&self, value: T) -> impl Iterator<Item = Pos> + '_
+    where
+        T: PartialEq,
+    {
+        self.positions().filter(move |&pos| self[pos] == value)
+    }
+
+    /// The cells inside that `moves` lead to from `pos`, in the order of `moves`.
+    #[inline]
+    pub fn neighbors<const N: usize>(
+        &self,
+        pos: Pos,
+        moves: [Step; N],
+    ) -> impl Iterator<Item = Pos> + Clone {
+        self.shape.neighbors(pos, moves)
+    }
+
+    /// A grid of the same shape, with `change` applied to every cell.
+    pub fn map<U>(&self, change: impl FnMut(&T) -> U) -> Grid<U> {
+        Grid { shape: self.shape, cells: self.cells.iter().map(change).collect() }
+    }
+
+    /// Prints a row to a line, with `separator` between cells and no final newline.
+    /// A width or precision in the format applies to each cell.
+    pub fn display<'a>(&'a self, separator: &'a str) -> impl Display + 'a
+    where
+        T: Display,
+    {
+        Separated { grid: self, separator }
+    }
+}
+
+impl<T> Index<Pos> for Grid<T> {
+    type Output = T;
+
+    #[inline]
+    fn index(&self, pos: Pos) -> &T {
+        &self.cells[self.shape.offset(pos)]
+    }
+}
+
+impl<T> IndexMut<Pos> for Grid<T> {
+    #[inline]
+    fn index_mut(&mut self, pos: Pos) -> &mut T {
+        &mut self.cells[self.shape.offset(pos)]
+    }
+}
+
+struct Separated<'a, T> {
+    grid: &'a Grid<T>,
+    separator: &'a str,
+}
+
+impl<T: Display> Display for Separated<'_, T> {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        for pos in self.grid.positions() {
+            if pos != Pos::ORIGIN {
+                out.write_str(if pos.col == 0 { "\n" } else { self.separator })?;
+            }
+            self.grid[pos].fmt(out)?;
+        }
+        Ok(())
+    }
+}

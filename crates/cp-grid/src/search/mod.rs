@@ -1,0 +1,15 @@
+//! Searches, none of which recurses.
+
+mod paths;
+mod rationed;
+mod regions;
+mod shortest;
+mod slopes;
+mod space;
+
+pub use paths::Paths;
+pub use rationed::RationedMoves;
+pub use regions::Regions;
+pub use shortest::{bfs, dijkstra, zero_one_bfs};
+pub use slopes::Slopes;
+pub use space::{Space, StateSpace};
