@@ -1,0 +1,161 @@
+//! What is left to settle about editions once the bundle is pruned.
+
+use std::collections::{BTreeSet, HashSet};
+
+use anyhow::{Result, bail};
+use cargo_metadata::Edition;
+use cargo_metadata::diagnostic::Diagnostic;
+
+use super::{Change, Edits, Migration, lint_flags};
+use crate::assemble::Draft;
+use crate::prune::{Analysis, Link};
+use crate::rustc::{Rustc, primary_spans};
+use crate::syntax::{Origin, Sources, any_run};
+
+pub struct Review<'a> {
+    pub analysis: &'a Analysis<'a>,
+    pub sources: &'a Sources<'a>,
+    pub draft: &'a Draft,
+    /// Set to the judge's edition.
+    pub rustc: &'a Rustc,
+    pub warnings: &'a mut Vec<String>,
+}
+
+impl Review<'_> {
+    /// Returns the bundle's text, with any last fixes.
+    pub fn run(mut self, migration: &Migration) -> Result<String> {
+        self.report_unfixed(migration)?;
+        self.refuse_changes_from_newer_crates()?;
+        self.fix_exported_macros()
+    }
+
+    fn origins(&self) -> impl Iterator<Item = Origin> {
+        self.draft.printed.marks_in(0..usize::MAX).iter().map(|mark| mark.origin)
+    }
+
+    fn edition_at(&self, origin: Origin) -> Edition {
+        self.analysis.graph[self.sources.krate(origin.file)].edition()
+    }
+
+    fn origin_of(&self, lint: &Diagnostic) -> Option<Origin> {
+        self.draft.printed.origin_at(primary_spans(lint).next()?.byte_start as usize)
+    }
+
+    fn report_unfixed(&mut self, migration: &Migration) -> Result<()> {
+        if migration.unfixed.is_empty() {
+            return Ok(());
+        }
+        let kept: HashSet<_> = self
+            .origins()
+            .map(|origin| (self.sources.canonical(origin.file), self.sources.line(origin)))
+            .collect();
+        for unfixed in
+            migration.unfixed.iter().filter(|unfixed| kept.contains(&(&unfixed.file, unfixed.line)))
+        {
+            let place = format!("{}:{}", self.sources.show(&unfixed.file), unfixed.line);
+            self.unfixable(&place, unfixed.change, &unfixed.message)?;
+        }
+        Ok(())
+    }
+
+    fn unfixable(&mut self, place: &str, change: Change, message: &str) -> Result<()> {
+        let edition = self.rustc.edition;
+        match change {
+            Change::Meaning => {
+                bail!("{place}: this means something else in edition {edition}: {message}")
+            }
+            Change::DropOrder => self.warnings.push(format!(
+                "{place}: edition {edition} drops temporaries here in another order"
+            )),
+        }
+        Ok(())
+    }
+
+    /// Lints only look forwards. But where one would change a newer crate's code on the way up, that
+    /// code has changed on the way down.
+    fn refuse_changes_from_newer_crates(&self) -> Result<()> {
+        let edition = self.rustc.edition;
+        let is_newer = |origin: &Origin| self.edition_at(*origin) > edition;
+        if !self.origins().any(|origin| is_newer(&origin)) {
+            return Ok(());
+        }
+        let report = self.rustc.analyze(&self.draft.printed.text, &lint_flags(Edition::E2024))?;
+        let changes = report.diagnostics.iter().filter(|lint| Change::of(lint).is_some());
+        let mut places: Vec<_> = changes
+            .filter_map(|lint| {
+                Some((self.origin_of(lint).filter(is_newer)?, lint.message.as_str()))
+            })
+            .collect();
+        for link in &self.draft.live.links {
+            if let &Link::UncertainCall { at, definition } = link
+                && is_newer(&self.analysis.tree[definition].origin())
+            {
+                places.push((at, "this call may match another arm of its macro"));
+            }
+        }
+        if let Some((origin, message)) = places.first() {
+            bail!(
+                "{}: this code is edition 2024, and would mean something else in the judge's edition {edition}: {message}\n\
+                 Set `edition = \"{edition}\"` in its Cargo.toml, or choose a judge with edition 2024.",
+                self.sources.place(*origin)
+            );
+        }
+        Ok(())
+    }
+
+    /// rustc never lints a macro where another crate expands it. In one file it does, so the bundle
+    /// is checked under the macro's own edition, if the macro has anything that editions change.
+    fn fix_exported_macros(&mut self) -> Result<String> {
+        let (tree, text) = (self.analysis.tree, &self.draft.printed.text);
+        let mut suspects = HashSet::new();
+        let mut editions = BTreeSet::new();
+        for link in &self.draft.live.links {
+            let &Link::Call { from, definition, .. } = link else { continue };
+            let (node, origin) = (&tree[definition], tree[definition].origin());
+            let edition = self.edition_at(origin).max(Edition::E2018);
+            let old = edition < Edition::E2021;
+            let may_change = |run: &[crate::syntax::Token]| match run {
+                [dot, method, ..] if dot.is(".") => method.is("into_iter"),
+                [word, next, ..] if old => {
+                    word.is("move") || word.is_any(&["panic", "unreachable"]) && next.is("!")
+                }
+                [word, next, ..] => word.is("if") && next.is("let"),
+                _ => false,
+            };
+            if edition < self.rustc.edition
+                && tree[from].krate != node.krate
+                && any_run(node.code(), &mut |run| may_change(run))
+            {
+                editions.insert((edition, origin));
+                any_run(node.code(), &mut |run| {
+                    suspects.insert(run[0].origin);
+                    false
+                });
+            }
+        }
+        let mut edits = Edits::default();
+        let mut checked = HashSet::new();
+        for (edition, origin) in
+            editions.into_iter().filter(|&(edition, _)| checked.insert(edition))
+        {
+            let report = Rustc { edition, ..self.rustc.clone() }
+                .analyze(text, &lint_flags(self.rustc.edition))?;
+            if !report.succeeded() {
+                let place = self.sources.place(origin);
+                self.warnings.push(format!(
+                    "{place}: cannot confirm that this macro of edition {edition} keeps its meaning"
+                ));
+            }
+            for lint in &report.diagnostics {
+                let origin = self.origin_of(lint).filter(|origin| suspects.contains(origin));
+                let (Some(change), Some(origin)) = (Change::of(lint), origin) else { continue };
+                if self.edition_at(origin).max(Edition::E2018) == edition
+                    && !edits.adopt(lint, &lint.spans[0].file_name)
+                {
+                    self.unfixable(&self.sources.place(origin), change, &lint.message)?;
+                }
+            }
+        }
+        Ok(edits.apply(text).map_or_else(|| text.clone(), |(fixed, _)| fixed))
+    }
+}

@@ -1,0 +1,182 @@
+//! What an online judge compiles with, and what it accepts.
+
+use std::collections::BTreeMap;
+
+use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::semver::Version;
+use cargo_metadata::{Edition, Metadata, Package};
+use serde::Deserialize;
+use serde_json::{Map, Value};
+
+/// One entry of `judges.toml`, with the workspace's changes applied.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Judge {
+    #[serde(skip)]
+    pub(crate) name: String,
+    evidence: Option<String>,
+    assumed: Vec<String>,
+    pub(crate) rust: Option<LooseVersion>,
+    #[serde(deserialize_with = "judge_edition")]
+    pub(crate) edition: Edition,
+    pub(crate) flags: Vec<String>,
+    max_bytes: Option<usize>,
+    max_characters: Option<usize>,
+    stack_limit_mb: Option<u64>,
+    pub(crate) crates: BTreeMap<String, LooseVersion>,
+    pub(crate) crate_features: BTreeMap<String, Vec<String>>,
+    refusal: Option<String>,
+}
+
+impl Default for Judge {
+    fn default() -> Self {
+        Judge {
+            name: String::new(),
+            evidence: None,
+            assumed: Vec::new(),
+            rust: None,
+            edition: Edition::E2021,
+            flags: vec!["-O".to_owned()],
+            max_bytes: None,
+            max_characters: None,
+            stack_limit_mb: None,
+            crates: BTreeMap::new(),
+            crate_features: BTreeMap::new(),
+            refusal: None,
+        }
+    }
+}
+
+impl Judge {
+    /// The judge called `name`, else the package's, else the workspace's, else the generic one.
+    pub(crate) fn choose(name: Option<&str>, package: &Package, all: &Metadata) -> Result<Judge> {
+        let configured = [&package.metadata, &all.workspace_metadata]
+            .into_iter()
+            .find_map(|metadata| metadata.pointer("/judge/judge"));
+        let name = match (name, configured) {
+            (Some(name), _) => name,
+            (None, Some(value)) => value.as_str().context("`metadata.judge.judge` must be text")?,
+            (None, None) => "generic",
+        };
+        let judge = Self::named(name, &all.workspace_metadata["judges"])?;
+        match &judge.refusal {
+            Some(reason) if !reason.is_empty() => bail!("{reason}"),
+            _ => Ok(judge),
+        }
+    }
+
+    fn named(name: &str, changes: &Value) -> Result<Judge> {
+        type Table = BTreeMap<String, Map<String, Value>>;
+        let mut judges: Table = toml::from_str(include_str!("judges.toml"))?;
+        let changes: Option<Table> = Deserialize::deserialize(changes)
+            .context("[workspace.metadata.judges] in Cargo.toml must hold a table per judge")?;
+        for (name, values) in changes.unwrap_or_default() {
+            let judge = judges.entry(name).or_default();
+            if let Some(Value::Array(assumed)) = judge.get_mut("assumed") {
+                assumed.retain(|key| !values.keys().any(|given| key == given));
+            }
+            let evidence = match judge.get("evidence").and_then(Value::as_str) {
+                Some(evidence) => format!("{evidence}, changed by this workspace"),
+                None => "from this workspace".to_owned(),
+            };
+            judge.insert("evidence".to_owned(), evidence.into());
+            judge.extend(values);
+        }
+        let Some(values) = judges.remove(name) else {
+            let known: Vec<_> = judges.into_keys().collect();
+            bail!("there is no judge {name:?}; known judges: {}", known.join(", "));
+        };
+        let judge = Judge::deserialize(values)
+            .with_context(|| format!("in [workspace.metadata.judges.{name}] of Cargo.toml"))?;
+        Ok(Judge { name: name.to_owned(), ..judge })
+    }
+
+    /// The judge's name, in lower case.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
+    /// The stack that the judge gives a program, where that is known.
+    pub fn stack_limit_mb(&self) -> Option<u64> {
+        self.stack_limit_mb
+    }
+
+    /// Sets the size of `text` against the limit. `Err` holds the same words, when it is over.
+    pub(crate) fn measure(&self, text: &str) -> Result<String, String> {
+        let bytes = self.max_bytes.map(|limit| (text.len(), limit, "bytes"));
+        let chars = self.max_characters.map(|limit| (text.chars().count(), limit, "characters"));
+        let tightest = bytes.into_iter().chain(chars).max_by_key(|&(size, limit, _)| size > limit);
+        let size = match tightest {
+            Some((size, limit, unit)) => format!("{size} of {limit} {unit}"),
+            None => format!("{} bytes, no known limit", text.len()),
+        };
+        let mut notes: Vec<_> = self.evidence.iter().map(|from| format!("rules {from}")).collect();
+        if !self.assumed.is_empty() {
+            notes.push(format!("{} assumed", self.assumed.join(" and ")));
+        }
+        let notes =
+            if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
+        let words = format!("{size} for {}{notes}", self.name);
+        if tightest.is_some_and(|(size, limit, _)| size > limit) { Err(words) } else { Ok(words) }
+    }
+}
+
+fn judge_edition<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Edition, D::Error> {
+    match Value::deserialize(input)?.to_string().trim_matches('"') {
+        "2021" => Ok(Edition::E2021),
+        "2024" => Ok(Edition::E2024),
+        other => Err(serde::de::Error::custom(format!("the edition is {other}, not 2021 or 2024"))),
+    }
+}
+
+/// A version whose last parts may be left out, as in `1.73`.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(try_from = "String")]
+pub(crate) struct LooseVersion(pub Version);
+
+impl TryFrom<String> for LooseVersion {
+    type Error = anyhow::Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        let parts = text.split('.').count();
+        ensure!(parts <= 3, "{text:?} is not a version");
+        let version = Version::parse(&format!("{text}{}", ".0".repeat(3 - parts)));
+        Ok(LooseVersion(version.ok().with_context(|| format!("{text:?} is not a version"))?))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use serde_json::json;
+
+    use super::*;
+
+    #[test]
+    fn every_built_in_judge_loads_and_names_its_evidence() {
+        let judges: toml::Table = toml::from_str(include_str!("judges.toml")).unwrap();
+        for name in judges.keys() {
+            let judge = Judge::named(name, &Value::Null).unwrap();
+            assert_eq!(judge.evidence.is_some(), name != "generic", "{name}");
+        }
+    }
+
+    #[test]
+    fn a_workspace_changes_one_value_and_keeps_the_rest() {
+        let judge = Judge::named("cses", &json!({"cses": {"edition": "2024"}})).unwrap();
+        assert_eq!((judge.edition, judge.max_bytes), (Edition::E2024, Some(128_000)));
+        assert_eq!(judge.assumed, ["flags"]);
+    }
+
+    #[test]
+    fn a_misspelt_key_is_named() {
+        let error = Judge::named("mine", &json!({"mine": {"max-byte": 1}})).unwrap_err();
+        assert!(format!("{error:#}").contains("unknown field `max-byte`"));
+    }
+
+    #[test]
+    fn a_limit_in_characters_does_not_count_bytes() {
+        let judge = Judge::named("mine", &json!({"mine": {"max-characters": 2}})).unwrap();
+        assert!(judge.measure("판다").is_ok());
+        assert!(judge.measure("abc").is_err());
+    }
+}

@@ -1,0 +1,64 @@
+//! Naming the module that each crate becomes.
+
+use std::collections::HashMap;
+
+use crate::cargo::{CrateId, Role};
+use crate::names::Extern;
+use crate::prune::Analysis;
+use crate::tree::{Item, Namespace};
+
+pub struct ModuleNames(HashMap<CrateId, String>);
+
+impl ModuleNames {
+    /// A crate gets the name that the solution calls it by, so that `use proconio::input;` needs no
+    /// change. If that would take the name from anything else, `_crate` and a number are added.
+    pub fn new(analysis: &Analysis) -> Self {
+        let Analysis { tree, graph, names, .. } = analysis;
+        let root = tree.root(CrateId::SOLUTION);
+        let direct = &graph[CrateId::SOLUTION].dependencies;
+        let mut order: Vec<_> = graph.ids().filter(|&id| graph[id].role == Role::Inlined).collect();
+        order.sort_by_key(|id| !direct.values().any(|known| known == id));
+
+        let mut chosen = HashMap::new();
+        for krate in order {
+            let is_free = |name: &String| {
+                let declares_it = |&id: &_| {
+                    matches!(tree[id].item, Item::ExternCrate { .. }) && tree[id].module == root
+                };
+                let is_unbound = |&namespace: &Namespace| {
+                    let found = names.lookup(root, name, namespace);
+                    found.is_empty()
+                        || found.via.iter().all(declares_it) && found.nodes == [tree.root(krate)]
+                };
+                Namespace::ALL.iter().all(is_unbound)
+                    && names
+                        .extern_crate(CrateId::SOLUTION, name)
+                        .is_none_or(|known| *known == Extern::Loaded(krate))
+                    && !["std", "core", "alloc"].contains(&name.as_str())
+                    && syn::parse_str::<syn::Ident>(name).is_ok()
+                    && name != "gen"
+                    && !chosen.values().any(|taken| taken == name)
+            };
+            let wanted = direct
+                .iter()
+                .find(|&(_, &id)| id == krate)
+                .map_or(graph[krate].name(), |(name, _)| name.clone());
+            let numbered = (2..).map(|number| format!("{wanted}_crate{number}"));
+            let name = [wanted.clone(), format!("{wanted}_crate")]
+                .into_iter()
+                .chain(numbered)
+                .find(is_free);
+            chosen.insert(krate, name.expect("the numbers never end"));
+        }
+        ModuleNames(chosen)
+    }
+
+    pub fn of(&self, krate: CrateId) -> &str {
+        self.0.get(&krate).map_or("", String::as_str)
+    }
+
+    /// The path of the crate's root in the bundle.
+    pub fn path(&self, krate: CrateId) -> String {
+        self.0.get(&krate).map_or("crate".to_owned(), |name| format!("crate::{name}"))
+    }
+}

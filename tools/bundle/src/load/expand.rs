@@ -1,0 +1,97 @@
+//! Expanding the macro calls that stand where items do.
+
+use anyhow::{Result, bail};
+
+use super::items::declared_values;
+use super::{Loader, Location};
+use crate::limits::{self, Excessive};
+use crate::names::Names;
+use crate::settle::{builtin_name, find_cfg};
+use crate::syntax::path::Path;
+use crate::syntax::{Token, any_run, macro_call_at};
+use crate::tree::{Item, Namespace, NodeId};
+
+impl Loader<'_, '_, '_> {
+    /// Goes in rounds, since an expansion may define the macro of another call.
+    pub(super) fn expand_calls(&mut self) -> Result<()> {
+        let mut budget = limits::EXPANDED_TOKENS;
+        while !self.pending.is_empty() {
+            let names = Names::new(&self.tree, self.environment.graph);
+            let mut ready: Vec<_> = (self.pending.keys())
+                .filter_map(|&id| {
+                    let found =
+                        names.resolve(id, &self.tree[id].call()?.path, Namespace::Macro).found;
+                    (found.nodes.len() == 1 && !found.foreign).then(|| (id, found.nodes[0]))
+                })
+                .collect();
+            if ready.is_empty() {
+                break;
+            }
+            ready.sort_unstable();
+            for (call, definition) in ready {
+                let location = self.pending.remove(&call).expect("it is pending");
+                self.expand(call, definition, location, &mut budget)?;
+            }
+        }
+        for (id, _) in self.pending.drain() {
+            let node = &mut self.tree[id];
+            node.item = match node.call().filter(|call| call.path.last().is("thread_local")) {
+                Some(call) => {
+                    node.names = declared_values(&call.arguments.inner);
+                    Item::Value
+                }
+                None => Item::Opaque,
+            };
+        }
+        Ok(())
+    }
+
+    fn expand(
+        &mut self,
+        id: NodeId,
+        definition: NodeId,
+        mut location: Location,
+        budget: &mut usize,
+    ) -> Result<()> {
+        let arguments = &self.tree[id].call().expect("only calls are pending").arguments;
+        let rules = self.tree[definition].rules();
+        let Some((arm, tokens)) = rules.and_then(|rules| rules.expand(&arguments.inner).ok())
+        else {
+            self.tree[id].item = Item::Opaque;
+            return Ok(());
+        };
+        location.macro_depth += 1;
+        *budget = budget.saturating_sub(tokens.iter().map(Token::count).sum());
+        if *budget == 0 || location.macro_depth > limits::MACRO_DEPTH {
+            bail!(Excessive(format!(
+                "{}: this macro nests more than {} deep, or writes more than {} tokens",
+                self.sources.place(arguments.origin),
+                limits::MACRO_DEPTH,
+                limits::EXPANDED_TOKENS
+            )));
+        }
+        if let Item::Call(call) = &mut self.tree[id].item {
+            call.expanded_by = Some((definition, arm));
+        }
+        if self.tree[definition]
+            .rules()
+            .is_some_and(|rules| settles_arguments(&rules.arms[arm].tokens))
+        {
+            self.tree.require_expansion(id);
+        }
+        self.items(id, &tokens, &location).map(drop)
+    }
+}
+
+/// Whether an arm hands its arguments to `cfg`, `env!` or `include!`, which can then be settled
+/// only in the expansion.
+fn settles_arguments(arm: &[Token]) -> bool {
+    let has_variable = |tokens: &[Token]| any_run(tokens, &mut |run| run[0].is("$"));
+    find_cfg(arm, |run| run[0].is("$")).is_some()
+        || any_run(arm, &mut |run| {
+            macro_call_at(run).is_some_and(|(name, arguments)| {
+                let path = Path { global: false, segments: vec![name.clone()] };
+                builtin_name(&path).is_some() && has_variable(&arguments.inner)
+            })
+        })
+}

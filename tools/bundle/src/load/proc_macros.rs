@@ -1,0 +1,193 @@
+//! Procedural macros cannot be inlined. Their names are learnt, so that a use can be refused, and
+//! proconio's two are expanded here.
+
+use anyhow::{Context, Result};
+use syn::parse::Parse;
+
+use super::Loader;
+use crate::cargo::{CrateId, Graph, Role};
+use crate::names::Names;
+use crate::syntax::attribute::{self, Attribute};
+use crate::syntax::path::Path;
+use crate::syntax::{Docs, Gap, Kind, Origin, Sources, Token, Tokens, parse, quote};
+use crate::tree::{Item, Namespace, NodeId, Tree};
+
+impl Loader<'_, '_, '_> {
+    pub(super) fn proc_macro_crate(&mut self, krate: CrateId) -> Result<()> {
+        let path = self.environment.graph[krate].target.src_path.as_std_path();
+        let (file, tokens, _) = self.sources.read_code(path, krate, Docs::AsComments)?;
+        let root = self.add_root(krate, file);
+        for start in 0..tokens.len() {
+            let name = Attribute::at(&tokens[start..]).and_then(|attribute| match () {
+                () if attribute.is("proc_macro_derive") => attribute.arguments().first(),
+                () if attribute.is_any(&["proc_macro", "proc_macro_attribute"]) => {
+                    tokens[start..].iter().skip_while(|token| !token.is("fn")).nth(1)
+                }
+                () => None,
+            });
+            if let Some(name) = name {
+                let names = vec![(name.name().to_owned(), Namespace::Macro)];
+                self.add(root, Item::ProcMacro, names, vec![name.clone()]);
+            }
+        }
+        Ok(())
+    }
+}
+
+/// Expands `#[fastout]` and `#[derive_readable]` wherever they stand.
+pub fn expand_attributes(tree: &mut Tree, graph: &Graph, sources: &Sources) -> Result<()> {
+    let is_ours = |id: &CrateId| {
+        graph[*id].role == Role::ProcMacro && graph[*id].package.name == "proconio-derive"
+    };
+    let Some(derive) = graph.ids().find(is_ours) else { return Ok(()) };
+    let names = Names::new(tree, graph);
+    let mut changed = Vec::new();
+    for id in tree.ids().filter(|&id| {
+        tree[id].rules().is_none() && graph.visible_from(tree[id].krate).contains(&derive)
+    }) {
+        let mut expander =
+            Expander { tree, names: &names, sources, derive, at: id, changed: false };
+        let tokens = expander.expand(&tree[id].tokens)?;
+        changed.extend(expander.changed.then_some((id, tokens)));
+    }
+    for (id, tokens) in changed {
+        tree[id].tokens = tokens;
+        tree.require_expansion(id);
+    }
+    Ok(())
+}
+
+struct Expander<'a> {
+    tree: &'a Tree,
+    names: &'a Names<'a>,
+    sources: &'a Sources<'a>,
+    derive: CrateId,
+    at: NodeId,
+    changed: bool,
+}
+
+impl Expander<'_> {
+    fn expand(&mut self, mut tokens: &[Token]) -> Result<Tokens> {
+        let mut out = Tokens::new();
+        while let Some(first) = tokens.first() {
+            let Some((attribute, name)) =
+                Attribute::at(tokens).and_then(|found| Some((found, self.name_of(found)?)))
+            else {
+                out.push(first.with_inner(self.expand(&first.inner)?));
+                tokens = &tokens[1..];
+                continue;
+            };
+            let rest = &tokens[attribute.tokens.len()..];
+            let misplaced = || {
+                format!(
+                    "{}: #[{name}] cannot be expanded on this item",
+                    self.sources.place(first.origin)
+                )
+            };
+            let length = 1 + rest
+                .iter()
+                .position(|token| token.is_any(&["{", ";"]))
+                .with_context(misplaced)?;
+            let item = self.expand(&rest[..length])?;
+            let expanded = if name == "fastout" { fastout(item) } else { derive_readable(item) };
+            let mut gap = Gap::default();
+            gap.skip_attribute(attribute);
+            gap.extend(&mut out, expanded.with_context(misplaced)?);
+            (tokens, self.changed) = (&rest[length..], true);
+        }
+        Ok(out)
+    }
+
+    fn name_of(&self, attribute: Attribute) -> Option<String> {
+        let (path, _) = Path::at(attribute.content())?;
+        match self.names.resolve(self.at, &path, Namespace::Macro).found.nodes.first() {
+            Some(&id) => {
+                (self.tree[id].krate == self.derive).then(|| self.tree[id].name().to_owned())
+            }
+            // It was imported inside a function.
+            None => path
+                .last()
+                .is_any(&["fastout", "derive_readable"])
+                .then(|| path.last().name().to_owned()),
+        }
+    }
+}
+
+/// Sends the function's own `print!` and `println!` through a buffer, flushed when it returns.
+/// Functions that it calls still print directly, and so may overtake it, as under Cargo.
+fn fastout(mut function: Tokens) -> Option<Tokens> {
+    let body = function.pop().filter(|body| body.is("{"))?;
+    let printer = |name, write| {
+        format!(
+            "
+    #[allow(unused_macros)]
+    macro_rules! {name} {{
+        ($($arguments:tt)*) => {{{{
+            use ::std::io::Write as _;
+            ::std::{write}!(__fastout, $($arguments)*).unwrap();
+        }}}};
+    }}"
+        )
+    };
+    let setup = format!(
+        "\n    let mut __fastout = ::std::io::BufWriter::new(::std::io::stdout().lock());{}{}\n    let __result =",
+        printer("print", "write"),
+        printer("println", "writeln"),
+    );
+    let finish = ";\n    ::std::io::Write::flush(&mut __fastout).unwrap();\n    __result";
+    let inner =
+        [quote(&setup, body.origin), vec![body.clone()], quote(finish, body.origin)].concat();
+    function.push(Token { before_close: "\n".into(), ..body.with_inner(inner) });
+    Some(function)
+}
+
+/// Gives each field the type that reading its declared type yields, and reads the fields in order.
+fn derive_readable(mut item: Tokens) -> Option<Tokens> {
+    let keyword = item.iter().position(|token| token.is("struct"))?;
+    let (name, origin) = (item.get(keyword + 1)?.text.clone(), item[keyword].origin);
+    let mut value = quote(" Self", origin);
+    if let Some(fields) = item.get_mut(keyword + 2).filter(|fields| fields.kind == Kind::Group) {
+        let (mut declared, mut read) = (Tokens::new(), Tokens::new());
+        let mut rest = &fields.inner[..];
+        while !rest.is_empty() {
+            let (attributes, field) = attribute::split(rest);
+            let visibility = parse::prefix(field, syn::Visibility::parse)?.1;
+            let start = visibility + if fields.is("{") { 2 } else { 0 };
+            let end = start + parse::prefix(field.get(start..)?, syn::Type::parse)?.1;
+            declared.extend(
+                [attributes, &field[..start], &projected(&field[start..end], "Output", origin)]
+                    .concat(),
+            );
+            declared.extend(field.get(end).cloned());
+            let call = projected(&field[start..end], "read(source),", origin);
+            read.extend(
+                field[visibility..start].iter().chain(&call).map(|token| {
+                    token.clone().after(if token.before.is_empty() { "" } else { " " })
+                }),
+            );
+            rest = field.get(end + 1..).unwrap_or_default();
+        }
+        value.push(Token::group(&fields.text, read, origin));
+        *fields = fields.with_inner(declared);
+    }
+    let signature = "
+    type Output = Self;
+    fn read<__R: ::std::io::BufRead, __S: ::proconio::source::Source<__R>>(source: &mut __S) -> Self";
+    let mut members = quote(signature, origin);
+    members.push(Token::group("{", value, origin).after(" "));
+    item.extend(quote(
+        &format!("\n#[allow(unused_variables)]\nimpl ::proconio::source::Readable for {name}"),
+        origin,
+    ));
+    item.push(Token { before_close: "\n".into(), ..Token::group("{", members, origin).after(" ") });
+    Some(item)
+}
+
+/// `<ty as Readable>::member`.
+fn projected(ty: &[Token], member: &str, origin: Origin) -> Tokens {
+    let mut tokens =
+        vec![Token::new(Kind::Punct, "<", origin).after(&ty[0].before), ty[0].clone().after("")];
+    tokens.extend_from_slice(&ty[1..]);
+    tokens.extend(quote(&format!(" as ::proconio::source::Readable>::{member}"), origin));
+    tokens
+}

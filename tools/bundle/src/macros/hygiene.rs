@@ -1,0 +1,76 @@
+//! Whether an expansion means the same once it is plain text.
+
+use std::collections::{HashMap, HashSet};
+
+use super::flatten_all;
+use crate::syntax::{Kind, Token, any_run, macro_call_at, macro_definition_at};
+
+const PRIMITIVES: [&str; 17] = [
+    "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
+    "u32", "u64", "u128", "usize",
+];
+
+/// Text loses two things: which expansion a local name belongs to, and that a fragment is opaque.
+/// `arm_counts` has the most arms of any macro of each name.
+pub fn survives_printing(item: &[Token], arm_counts: &HashMap<String, usize>) -> bool {
+    !names_collide(&flatten_all(item)) && !fragments_matter(item, arm_counts)
+}
+
+/// Whether two expansions wrote the same name, and it may be a variable or a label.
+fn names_collide(item: &[Token]) -> bool {
+    let mut declared = HashSet::new();
+    any_run(item, &mut |run| {
+        if let [keyword, name, ..] = run
+            && keyword.is_any(&["let", "ref", "|"])
+        {
+            let name = if name.is("mut") { run.get(2).unwrap_or(name) } else { name };
+            declared.insert(name.text.clone());
+        }
+        false
+    });
+    let may_be_local = |token: &Token| match token.kind {
+        Kind::Lifetime => &*token.text != "'static" && &*token.text != "'_",
+        Kind::Ident if token.is_name() && !token.is("_") && !token.is_any(&PRIMITIVES) => {
+            !token.name().starts_with(char::is_uppercase) || declared.contains(&token.text)
+        }
+        _ => false,
+    };
+    fn collide(
+        tokens: &[Token],
+        may_be_local: &dyn Fn(&Token) -> bool,
+        marks: &mut HashMap<String, u32>,
+    ) -> bool {
+        tokens.iter().enumerate().any(|(index, token)| {
+            let is_member = index > 0 && tokens[index - 1].is_any(&[".", "::", "fn", "mod"]);
+            let is_path = tokens.get(index + 1).is_some_and(|next| next.is_any(&["::", "!"]));
+            let is_local = !is_member && !is_path && may_be_local(token);
+            let is_attribute = index > 0 && tokens[index - 1].is("#");
+            is_local && *marks.entry(token.name().to_owned()).or_insert(token.mark) != token.mark
+                || !is_attribute && collide(&token.inner, may_be_local, marks)
+        })
+    }
+    collide(item, &may_be_local, &mut HashMap::new())
+}
+
+/// Whether a further macro could treat the text of a fragment differently from the fragment.
+fn fragments_matter(item: &[Token], arm_counts: &HashMap<String, usize>) -> bool {
+    let has_fragment = |group: &Token, longer_than: usize| {
+        any_run(&group.inner, &mut |run| {
+            run[0].kind == Kind::Fragment && run[0].count() - 1 > longer_than
+        })
+    };
+    any_run(item, &mut |run| {
+        if let Some((_, rules)) = macro_definition_at(run) {
+            return has_fragment(rules, 1);
+        }
+        macro_call_at(run).is_some_and(|(name, arguments)| match arm_counts.get(name.name()) {
+            Some(1) => has_fragment(arguments, 1),
+            Some(_) => has_fragment(arguments, 0),
+            // It prints the spacing, which we do not reproduce exactly.
+            None => {
+                name.is("stringify")
+                    && flatten_all(&arguments.inner).iter().map(Token::count).sum::<usize>() > 1
+            }
+        })
+    })
+}

@@ -1,0 +1,67 @@
+//! Expanding `macro_rules!` macros, to learn what a call defines and uses.
+
+mod definition;
+mod flatten;
+mod fragment;
+mod hygiene;
+mod matcher;
+mod pattern;
+mod transcribe;
+
+use std::sync::atomic::{AtomicU32, Ordering};
+
+pub use definition::Home;
+pub use flatten::flatten_all;
+use flatten::flatten_outside_macros;
+pub use hygiene::survives_printing;
+use pattern::Pattern;
+
+use crate::syntax::{Kind, Token, Tokens};
+
+/// The arms of one macro.
+#[derive(Debug)]
+pub struct Rules {
+    pub arms: Vec<Arm>,
+}
+
+#[derive(Debug)]
+pub struct Arm {
+    /// As written, with its semicolon.
+    pub tokens: Tokens,
+    matcher: Vec<Pattern>,
+    body: Vec<Pattern>,
+}
+
+/// We cannot tell what rustc makes of a call, so all arms must be assumed to run.
+#[derive(Debug)]
+pub struct Uncertain;
+
+impl Rules {
+    pub fn parse(rules: &[Token]) -> Option<Rules> {
+        let arm = |tokens: &[Token]| match tokens {
+            [matcher, arrow, body, ..] if arrow.is("=>") && body.kind == Kind::Group => Some(Arm {
+                tokens: tokens.to_vec(),
+                matcher: Pattern::parse(&matcher.inner, true)?,
+                body: Pattern::parse(&body.inner, false)?,
+            }),
+            _ => None,
+        };
+        Some(Rules { arms: rules.chunks(4).map(arm).collect::<Option<_>>()? })
+    }
+
+    /// The number of the first arm that matches `arguments`, and what it writes.
+    pub fn expand(&self, arguments: &[Token]) -> Result<(usize, Tokens), Uncertain> {
+        static MARKS: AtomicU32 = AtomicU32::new(1);
+        for (number, arm) in self.arms.iter().enumerate() {
+            if let Some(captures) = matcher::captures(&arm.matcher, arguments)? {
+                let mark = MARKS.fetch_add(1, Ordering::Relaxed);
+                let tokens = transcribe::transcribe(&arm.body, &captures, mark)?;
+                return Ok((number, flatten_outside_macros(&tokens)));
+            }
+        }
+        Err(Uncertain)
+    }
+}
+
+#[cfg(test)]
+mod tests;

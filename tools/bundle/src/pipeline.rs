@@ -1,0 +1,183 @@
+//! The stages, in order.
+
+use std::collections::HashSet;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use cargo_metadata::semver::Version;
+
+use crate::assemble::{Assembler, Draft};
+use crate::cargo::{self, CrateId, Graph, Workspace};
+use crate::edition::{Migration, Review};
+use crate::limits::{self, Excessive};
+use crate::link::ModuleNames;
+use crate::load::load;
+use crate::prune::Analysis;
+use crate::rustc::Rustc;
+use crate::settle::Environment;
+use crate::syntax::Sources;
+use crate::{Bundle, Judge};
+
+/// What to bundle, and how.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct Options {
+    /// The package, unless there is just one with a binary.
+    pub package: Option<String>,
+    /// The binary, unless the package has just one.
+    pub bin: Option<String>,
+    /// The judge, in place of the package's or the workspace's.
+    pub judge: Option<String>,
+    /// Whether to squeeze the libraries.
+    pub minify: bool,
+    /// Whether to leave the compiler out, which also prunes less.
+    pub no_check: bool,
+}
+
+/// Bundles one binary of `workspace`.
+pub fn bundle(workspace: &Workspace, options: &Options) -> Result<Bundle> {
+    std::thread::scope(|scope| {
+        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+        let outcome = thread.spawn_scoped(scope, || run(workspace, options))?.join();
+        outcome.unwrap_or_else(|_| {
+            Err(anyhow!("cp-bundle has a bug: it stopped with the panic above"))
+        })
+    })
+}
+
+fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
+    let package = workspace.package(options.package.as_deref())?;
+    let binary = Workspace::binary(package, options.bin.as_deref())?;
+    let judge = workspace.judge(options.judge.as_deref(), package)?;
+    let root = workspace.metadata.workspace_root.as_std_path().canonicalize()?;
+
+    let mut graph = Graph::resolve(workspace, package, binary, &judge)?;
+    let unmigrated = Migration::default();
+    let own_crates = |id: CrateId| !graph[id].is_third_party();
+    let trial = load(
+        &mut environment(workspace, &graph, &judge),
+        &mut Sources::new(&root, &unmigrated),
+        own_crates,
+    );
+    // Any other error is for Cargo to word, or goes away once build scripts have run.
+    if let Some(error) = trial.err().filter(|error| error.is::<Excessive>()) {
+        return Err(error);
+    }
+    let migration = cargo::check(workspace, &mut graph, judge.edition, options.no_check)?;
+
+    let mut environment = environment(workspace, &graph, &judge);
+    let mut sources = Sources::new(&root, &migration);
+    let tree = load(&mut environment, &mut sources, |_| true)?;
+    let analysis = Analysis::new(&tree, &graph);
+
+    let mut flags = judge.flags.clone();
+    flags.extend(cargo::provided_libraries(workspace, &graph)?);
+    let rustc = Rustc { program: chosen_rustc()?.into(), edition: judge.edition, flags };
+    // Older compilers report less dead code, so the usual one helps to prune where it can.
+    let has_libraries = rustc.flags.len() > judge.flags.len();
+    let helper = if has_libraries {
+        rustc.clone()
+    } else {
+        Rustc { program: "rustc".into(), ..rustc.clone() }
+    };
+
+    let mut warnings = Vec::new();
+    let modules = ModuleNames::new(&analysis);
+    let mut assembler = Assembler {
+        analysis: &analysis,
+        environment: &environment,
+        sources: &mut sources,
+        modules,
+        minify: options.minify,
+    };
+    let draft = if options.no_check {
+        assembler.unchecked()
+    } else {
+        assembler.checked(&helper, &rustc, &mut warnings)
+    }?;
+    let review = Review {
+        analysis: &analysis,
+        sources: &sources,
+        draft: &draft,
+        rustc: &helper,
+        warnings: &mut warnings,
+    };
+    let text = review.run(&migration)?;
+    if text != draft.printed.text && !options.no_check && !rustc.check(&text)?.succeeded() {
+        bail!("a library's macro cannot be carried over to edition {}", judge.edition);
+    }
+    warnings.extend(too_new(&draft, &graph, &judge));
+
+    let shares = shares(&draft, &graph);
+    let summary = match judge.measure(&text) {
+        Ok(size) => format!("{}: {size}: {shares}", binary.name),
+        Err(size) => bail!(
+            "the bundle is too large: {size}: {shares}\nTry {}doing without the largest library, or raise the limit in [workspace.metadata.judges.{}].",
+            if options.minify {
+                ""
+            } else if options.no_check {
+                "--minify, leaving out --no-check, or "
+            } else {
+                "--minify, or "
+            },
+            judge.name
+        ),
+    };
+    let manifests = graph.crates.iter().map(|krate| krate.package.manifest_path.clone().into());
+    let inputs = sources.all_paths().cloned().chain(manifests).collect();
+    let has_build_script = graph
+        .crates
+        .iter()
+        .any(|krate| !krate.is_third_party() && krate.env.contains_key("OUT_DIR"));
+    let targets =
+        workspace.metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
+    let protected = targets.map(|target| target.src_path.clone().into()).collect();
+    Ok(Bundle { text, summary, warnings, inputs, has_build_script, protected, rustc })
+}
+
+fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) -> Environment<'a> {
+    Environment {
+        graph,
+        workspace,
+        judge_cfgs: cargo::cfgs_in(&judge.flags),
+        shadowed_builtins: HashSet::new(),
+        cfg_forwarders: HashSet::new(),
+    }
+}
+
+/// `RUSTC`, made absolute if it is a path, since the compiler runs in another folder.
+fn chosen_rustc() -> Result<PathBuf> {
+    let program = PathBuf::from(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    Ok(if program.components().count() > 1 { std::path::absolute(program)? } else { program })
+}
+
+fn too_new(draft: &Draft, graph: &Graph, judge: &Judge) -> Vec<String> {
+    let Some(theirs) = judge.rust.as_ref().map(|version| &version.0) else { return Vec::new() };
+    let short = |version: &Version| format!("{}.{}", version.major, version.minor);
+    let warning = |&(id, _): &(CrateId, usize)| {
+        let package = &graph[id].package;
+        let needed = package.rust_version.as_ref().filter(|&needed| needed > theirs)?;
+        Some(format!(
+            "{} asks for Rust {}, but {} is known to have {}",
+            package.name,
+            short(needed),
+            judge.name,
+            short(theirs)
+        ))
+    };
+    draft.printed.shares.iter().filter_map(warning).collect()
+}
+
+/// Each crate's bytes, largest first.
+fn shares(draft: &Draft, graph: &Graph) -> String {
+    let mut shares: Vec<_> = draft
+        .printed
+        .shares
+        .iter()
+        .map(|&(id, bytes)| (graph[id].package.name.as_str(), bytes))
+        .collect();
+    let notices = draft.printed.text.len() - shares.iter().map(|(_, bytes)| bytes).sum::<usize>();
+    shares.extend((notices > 0).then_some(("licences", notices)));
+    shares.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
+    shares.iter().map(|(name, bytes)| format!("{name} {bytes}")).collect::<Vec<_>>().join(", ")
+}

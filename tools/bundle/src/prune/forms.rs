@@ -1,0 +1,143 @@
+//! Choosing, for each item macro call, between printing the call and printing its expansion.
+//!
+//! An expansion can be pruned item by item, but a call is often far shorter.
+
+use std::collections::{BTreeMap, HashMap};
+
+use anyhow::{Result, bail};
+
+use super::{Analysis, Live, Plan};
+use crate::cargo::CrateId;
+use crate::macros::survives_printing;
+use crate::syntax::{Sources, Token, any_run, macro_definition_at};
+use crate::tree::NodeId;
+
+/// The bytes that calls must save to be worth the unused items that they bring back.
+const WORTH_UNUSED_ITEMS: usize = 1024;
+
+impl Analysis<'_> {
+    /// Expands every call of a library whose expansion means the same as text.
+    pub fn first_plan(&self, sources: &Sources) -> Result<Plan> {
+        let mut arm_counts: HashMap<String, usize> = HashMap::new();
+        for node in &self.tree.nodes {
+            any_run(&node.tokens, &mut |run| {
+                if let Some((name, rules)) = macro_definition_at(run) {
+                    let count = arm_counts.entry(name.name().to_owned()).or_default();
+                    *count = rules.inner.len().div_ceil(4).max(*count);
+                }
+                false
+            });
+        }
+        let mut plan = Plan::default();
+        for id in self.outermost_calls() {
+            if !self.choose_form(id, &arm_counts, &mut plan) {
+                bail!(
+                    "{}: this macro call has to be expanded, but its expansion relies on hygiene, \
+                     which text cannot keep; write its items out",
+                    sources.place(self.tree[id].origin())
+                );
+            }
+        }
+        Ok(plan)
+    }
+
+    /// Keeps everything, and expands only what must be.
+    pub fn unpruned_plan(&self, first: &Plan) -> Plan {
+        let mut plan =
+            Plan { keep_everything: true, as_calls: first.as_calls.clone(), ..Plan::default() };
+        self.outermost_calls()
+            .filter(|&id| self.may_stay_a_call(id))
+            .for_each(|id| self.print_as_call(id, &mut plan));
+        plan
+    }
+
+    /// Turns the expansions of each macro back into calls, where that is shorter.
+    pub fn with_shorter_forms(&self, mut plan: Plan) -> Plan {
+        let mut live = self.live(&plan);
+        let mut by_macro: BTreeMap<NodeId, Vec<NodeId>> = BTreeMap::new();
+        for id in self
+            .outermost_calls()
+            .filter(|&id| live.has(id) && self.may_stay_a_call(id) && !plan.as_calls.contains(&id))
+        {
+            if let Some((definition, _)) = self.tree[id].call().and_then(|call| call.expanded_by) {
+                by_macro.entry(definition).or_default().push(id);
+            }
+        }
+        for calls in by_macro.values() {
+            let mut trial = plan.clone();
+            calls.iter().for_each(|&id| self.print_as_call(id, &mut trial));
+            let trial_live = self.live(&trial);
+            let mut expansions = calls.iter().flat_map(|&id| self.tree.subtree(id));
+            let margin = if expansions.all(|id| live.has(id)) { 0 } else { WORTH_UNUSED_ITEMS };
+            if self.size(&trial, &trial_live) + margin <= self.size(&plan, &live) {
+                (plan, live) = (trial, trial_live);
+            }
+        }
+        plan
+    }
+
+    fn outermost_calls(&self) -> impl Iterator<Item = NodeId> {
+        let is_call = |id: NodeId| self.tree[id].call().is_some();
+        self.tree.ids().filter(move |&id| is_call(id) && !self.tree.ancestors(id).any(is_call))
+    }
+
+    fn may_stay_a_call(&self, id: NodeId) -> bool {
+        self.tree[id].call().is_some_and(|call| !call.must_expand)
+    }
+
+    fn print_as_call(&self, id: NodeId, plan: &mut Plan) {
+        plan.as_calls
+            .extend(self.tree.subtree(id).into_iter().filter(|&id| self.tree[id].call().is_some()));
+    }
+
+    /// Returns whether the node can be printed at all, outside the call that made it.
+    fn choose_form(
+        &self,
+        id: NodeId,
+        arm_counts: &HashMap<String, usize>,
+        plan: &mut Plan,
+    ) -> bool {
+        let node = &self.tree[id];
+        let own_text_survives =
+            || {
+                !self.tree.ancestors(id).any(|above| {
+                    self.tree[above].call().is_some_and(|call| call.expanded_by.is_some())
+                }) || survives_printing(&node.tokens, arm_counts)
+            };
+        let as_written =
+            node.krate == CrateId::SOLUTION && self.may_stay_a_call(id) && own_text_survives();
+        let expands = !as_written
+            && node.children.iter().all(|&child| self.choose_form(child, arm_counts, plan));
+        match node.call() {
+            None => expands && own_text_survives(),
+            Some(_) if expands => true,
+            Some(_) if self.may_stay_a_call(id) && own_text_survives() => {
+                self.print_as_call(id, plan);
+                true
+            }
+            Some(_) => false,
+        }
+    }
+
+    /// About how many bytes the plan prints.
+    fn size(&self, plan: &Plan, live: &Live) -> usize {
+        let size_of = |tokens: &[Token]| tokens.iter().map(Token::size).sum::<usize>();
+        let printed = |&id: &NodeId| {
+            live.has(id) && !self.tree.ancestors(id).any(|above| plan.as_calls.contains(&above))
+        };
+        let size = |id: NodeId| match (self.tree[id].rules(), self.tree[id].call()) {
+            (Some(rules), _) => {
+                let used = rules
+                    .arms
+                    .iter()
+                    .enumerate()
+                    .filter(|&(arm, _)| live.arms.contains(&(id, arm)));
+                size_of(&self.tree[id].code()[..3])
+                    + used.map(|(_, arm)| size_of(&arm.tokens)).sum::<usize>()
+            }
+            (_, Some(_)) if !plan.as_calls.contains(&id) => 0,
+            _ => size_of(self.tree[id].code()),
+        };
+        self.tree.ids().filter(printed).map(size).sum()
+    }
+}

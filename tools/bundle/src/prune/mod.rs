@@ -1,0 +1,89 @@
+//! Deciding what the program uses. docs/bundler.md says why this is safe.
+
+mod forms;
+mod live;
+mod rules;
+mod uses;
+mod walk;
+
+use std::cell::OnceCell;
+use std::collections::{BTreeSet, HashMap, HashSet};
+
+pub use live::Live;
+pub use uses::Link;
+
+use crate::cargo::{CrateId, Graph};
+use crate::names::{InScope, Names};
+use crate::tree::{Item, NodeId, Tree};
+
+/// Facts about the program that hold however it is pruned.
+pub struct Analysis<'a> {
+    pub tree: &'a Tree,
+    pub graph: &'a Graph,
+    pub names: Names<'a>,
+    roots: Vec<NodeId>,
+    headers: HashMap<NodeId, rules::Header>,
+    /// Functions and constants in traits and impls, with that trait or impl.
+    members: Vec<(NodeId, NodeId)>,
+    trait_members: HashMap<(NodeId, &'a str), Vec<NodeId>>,
+    /// By crate: those whose methods its code can call.
+    visible: Vec<BTreeSet<CrateId>>,
+    // By node, worked out when first needed: most of a library never is.
+    uses: Vec<OnceCell<Vec<uses::Use>>>,
+    in_scope: Vec<OnceCell<Vec<InScope>>>,
+}
+
+/// The choices that one bundle is made with.
+#[derive(Clone, Default)]
+pub struct Plan {
+    pub keep_everything: bool,
+    /// Macro calls printed as calls, which keeps all that they expand to. The rest are expanded.
+    pub as_calls: HashSet<NodeId>,
+    /// Functions, methods and imports that rustc has found to be unused.
+    pub unused: HashSet<NodeId>,
+}
+
+impl<'a> Analysis<'a> {
+    pub fn new(tree: &'a Tree, graph: &'a Graph) -> Self {
+        let names = Names::new(tree, graph);
+        let impls = tree.ids().filter(|&id| matches!(tree[id].item, Item::Impl { .. }));
+        let members = tree.ids().filter(|&id| matches!(tree[id].item, Item::Member));
+        let members: Vec<_> = members.filter_map(|id| Some((id, tree.container(id)?))).collect();
+        let mut trait_members: HashMap<_, Vec<_>> = HashMap::new();
+        for &(id, container) in
+            members.iter().filter(|(_, container)| matches!(tree[*container].item, Item::Trait))
+        {
+            trait_members.entry((container, tree[id].name())).or_default().push(id);
+        }
+        Analysis {
+            tree,
+            graph,
+            roots: tree.ids().filter(|&id| rules::is_root(tree, id)).collect(),
+            headers: impls.map(|id| (id, rules::header(tree, &names, id))).collect(),
+            members,
+            trait_members,
+            visible: graph.ids().map(|id| graph.visible_from(id)).collect(),
+            uses: tree.ids().map(|_| OnceCell::new()).collect(),
+            in_scope: tree.ids().map(|_| OnceCell::new()).collect(),
+            names,
+        }
+    }
+
+    fn uses(&self, id: NodeId) -> &[uses::Use] {
+        self.uses[id.0].get_or_init(|| walk::uses_of(id, self.tree, self.graph, &self.names))
+    }
+
+    fn in_scope(&self, module: NodeId) -> &[InScope] {
+        self.in_scope[module.0].get_or_init(|| self.names.in_scope(module))
+    }
+
+    /// The trait's own declarations of the member that `id` implements.
+    fn declarations(&self, id: NodeId, implementation: NodeId) -> impl Iterator<Item = NodeId> {
+        let traits =
+            self.headers.get(&implementation).into_iter().flat_map(|header| &header.traits);
+        traits
+            .filter_map(move |&owner| self.trait_members.get(&(owner, self.tree[id].name())))
+            .flatten()
+            .copied()
+    }
+}

@@ -1,0 +1,146 @@
+//! Following macro calls.
+
+use std::rc::Rc;
+
+use super::{Link, Mode, Need, Walker};
+use crate::cargo::CrateId;
+use crate::limits;
+use crate::macros::{Home, Rules, flatten_all};
+use crate::names::Start;
+use crate::syntax::path::Path;
+use crate::syntax::{Kind, Origin, Token, any_run};
+use crate::tree::{Item, Namespace, NodeId};
+
+pub(super) struct Candidate {
+    /// Macros defined inside a function have none, and are never pruned.
+    node: Option<NodeId>,
+    origin: Origin,
+    rules: Rc<Rules>,
+}
+
+impl Walker<'_> {
+    pub(super) fn define_macro(&mut self, name: &Token, rules: &Token) {
+        let krate = self.tree[self.at].krate;
+        let home = Home { krate, edition: self.graph[krate].edition(), local_inner_macros: false };
+        match Rules::parse(&home.bind(&rules.inner)) {
+            Some(parsed) => self.current_block().macros.push((name.clone(), Rc::new(parsed))),
+            None => self.walk_as(Mode { unexpanded: true, ..self.mode }, &rules.inner),
+        }
+    }
+
+    /// The macros in the tree that `path` may mean. Records all that it takes to reach them.
+    pub(super) fn macros_at(&mut self, path: &Path) -> Vec<Candidate> {
+        let local = self
+            .blocks
+            .iter()
+            .flat_map(|block| &block.macros)
+            .filter(|(name, _)| path.as_name() == Some(name.name()));
+        let mut candidates: Vec<_> = local
+            .map(|(name, rules)| Candidate {
+                node: None,
+                origin: name.origin,
+                rules: rules.clone(),
+            })
+            .collect();
+        let at = path.last().origin;
+        for (index, meaning) in self.meanings(path).iter().enumerate() {
+            let resolution = self.names.resolve(self.at, meaning, Namespace::Macro);
+            if index == 0 {
+                self.link_start(path, &resolution, false);
+                let in_library = self.tree[self.at].krate != CrateId::SOLUTION;
+                if let Some(name) =
+                    path.as_name().filter(|_| in_library && resolution.start != Start::MacroAbove)
+                {
+                    self.link(Link::BareMacro(name.to_owned()));
+                }
+            }
+            for &definition in &resolution.found.nodes {
+                let node = &self.tree[definition];
+                if let Some(rules) = node.rules() {
+                    candidates.push(Candidate {
+                        node: Some(definition),
+                        origin: node.origin(),
+                        rules: rules.clone(),
+                    });
+                    self.link(Link::Call { at, from: self.at, definition });
+                } else if matches!(node.item, Item::ProcMacro) {
+                    self.link(Link::ProcMacro { at, definition });
+                }
+            }
+            self.need(Need::Path(resolution.found));
+        }
+        candidates
+    }
+
+    pub(super) fn macro_call(&mut self, path: &Path, arguments: &Token) {
+        let candidates = self.macros_at(path);
+        // With several candidates, or one under a `cfg`, std's macro of that name may yet be meant.
+        let is_certain = matches!(&candidates[..], [only] if only.node.is_none_or(|id| !self.tree[id].conditional));
+        if !is_certain {
+            self.walk_as(
+                Mode { in_foreign_macro: true, ..self.mode },
+                &flatten_all(&arguments.inner),
+            );
+        }
+        for candidate in candidates {
+            if !self.expand(&candidate, arguments) {
+                self.walk_unexpanded(&candidate, path, arguments);
+            }
+        }
+    }
+
+    fn expand(&mut self, candidate: &Candidate, arguments: &Token) -> bool {
+        if self.mode.unexpanded || self.budget == 0 || self.mode.macro_depth > limits::MACRO_DEPTH {
+            return false;
+        }
+        let Ok((arm, tokens)) = candidate.rules.expand(&arguments.inner) else { return false };
+        self.budget = self.budget.saturating_sub(tokens.iter().map(Token::count).sum());
+        let conditional =
+            self.mode.conditional || candidate.node.is_some_and(|id| self.tree[id].conditional);
+        if let Some(node) = candidate.node {
+            self.need(Need::Arm(node, arm));
+        }
+        self.walk_as(
+            Mode { conditional, macro_depth: self.mode.macro_depth + 1, ..self.mode },
+            &tokens,
+        );
+        true
+    }
+
+    /// Assumes that every arm runs, and that any word among the arguments may become any name.
+    fn walk_unexpanded(&mut self, candidate: &Candidate, path: &Path, arguments: &Token) {
+        let mode = Mode { unexpanded: true, in_foreign_macro: true, ..self.mode };
+        let mut words = Vec::new();
+        any_run(&arguments.inner, &mut |run| {
+            words.extend(run.first().cloned());
+            false
+        });
+        if self.unexpanded.insert(candidate.origin) {
+            for (number, arm) in candidate.rules.arms.iter().enumerate() {
+                candidate.node.into_iter().for_each(|node| self.need(Need::Arm(node, number)));
+                // `$module::name` cannot be resolved.
+                any_run(&arm.tokens[2].inner, &mut |run| {
+                    if let [dollar, _, colons, name, ..] = run
+                        && dollar.is("$")
+                        && colons.is("::")
+                    {
+                        words.push(name.clone());
+                    }
+                    false
+                });
+                self.walk_as(mode, &arm.tokens[2].inner);
+            }
+        }
+        if let Some(definition) = candidate.node.filter(|_| !self.mode.unexpanded) {
+            self.link(Link::UncertainCall { at: path.last().origin, definition });
+        }
+        self.walk_as(mode, &arguments.inner);
+        for word in words.into_iter().filter(|word| word.kind == Kind::Ident && word.is_name()) {
+            self.need(Need::AnyNamed(word.name().to_owned()));
+            let path = Path { global: false, segments: vec![word] };
+            for named in self.macros_at(&path) {
+                self.walk_unexpanded(&named, &path, &arguments.with_inner(Vec::new()));
+            }
+        }
+    }
+}

@@ -1,0 +1,285 @@
+//! Collecting the [`Use`]s of one item from its tokens.
+//!
+//! Every name counts as a path, so a local variable can keep an item of its name alive, but no
+//! use is missed. Macro calls are expanded, so only the arms that run count.
+
+mod block;
+mod calls;
+
+use std::collections::HashSet;
+
+use self::block::Block;
+use super::uses::{Link, Need, Use};
+use crate::cargo::{CrateId, Graph, Role};
+use crate::limits;
+use crate::names::{Extern, Names, Resolution, Start};
+use crate::syntax::attribute::Attribute;
+use crate::syntax::path::{Import, ImportForm, Path};
+use crate::syntax::{Kind, Origin, Token, macro_call_at, macro_definition_at};
+use crate::tree::{Item, Namespace, NodeId, Tree};
+
+pub fn uses_of(id: NodeId, tree: &Tree, graph: &Graph, names: &Names) -> Vec<Use> {
+    let node = &tree[id];
+    let mut walker = Walker {
+        tree,
+        graph,
+        names,
+        at: id,
+        module: tree[node.module].braces().origin,
+        blocks: Vec::new(),
+        mode: Mode::default(),
+        unexpanded: HashSet::new(),
+        budget: limits::EXPANDED_TOKENS,
+        uses: Vec::new(),
+    };
+    match &node.item {
+        Item::Use | Item::Macro(_) | Item::ProcMacro | Item::ExternCrate { .. } => {}
+        Item::Import(import) => walker.import(import, true),
+        Item::Call(call) => {
+            if let Some((definition, arm)) = call.expanded_by {
+                walker.macros_at(&call.path);
+                walker.need(Need::Arm(definition, arm));
+            }
+        }
+        _ => walker.walk(&node.tokens),
+    }
+    walker.uses
+}
+
+struct Walker<'a> {
+    tree: &'a Tree,
+    graph: &'a Graph,
+    names: &'a Names<'a>,
+    at: NodeId,
+    /// The braces of the innermost module, which may be inside the item.
+    module: Origin,
+    blocks: Vec<Block>,
+    mode: Mode,
+    /// Macros whose rules have been walked as text.
+    unexpanded: HashSet<Origin>,
+    budget: usize,
+    uses: Vec<Use>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct Mode {
+    conditional: bool,
+    in_attribute: bool,
+    /// In the arguments of a macro outside the tree, which may take format strings.
+    in_foreign_macro: bool,
+    /// In the rules or the arguments of a call that could not be expanded.
+    unexpanded: bool,
+    macro_depth: usize,
+}
+
+impl Walker<'_> {
+    fn need(&mut self, need: Need) {
+        self.uses.push(Use { need, conditional: self.mode.conditional });
+    }
+
+    fn link(&mut self, link: Link) {
+        self.need(Need::Link(link));
+    }
+
+    fn walk_as(&mut self, mode: Mode, tokens: &[Token]) {
+        let outer = std::mem::replace(&mut self.mode, mode);
+        self.walk(tokens);
+        self.mode = outer;
+    }
+
+    fn walk(&mut self, tokens: &[Token]) {
+        let conditional = self.mode.conditional;
+        self.declare_imports(tokens);
+        let mut index = 0;
+        while index < tokens.len() {
+            index += self.step(&tokens[..index], &tokens[index..]);
+            if tokens[index - 1].is(";") {
+                self.mode.conditional = conditional;
+            }
+        }
+        self.mode.conditional = conditional;
+    }
+
+    /// Handles what `rest` begins with, and returns how many tokens that was.
+    fn step(&mut self, before: &[Token], rest: &[Token]) -> usize {
+        let first = &rest[0];
+        let follows = |texts: &[&str]| before.last().is_some_and(|token| token.is_any(texts));
+        if let Some(attribute) = Attribute::at(rest) {
+            self.mode.conditional |= attribute.is("cfg");
+            if !attribute.is_any(&["doc", "cfg", "allow", "inline"]) {
+                self.walk_as(Mode { in_attribute: true, ..self.mode }, attribute.content());
+            }
+            return attribute.tokens.len();
+        }
+        if let Some((name, rules)) = macro_definition_at(rest) {
+            self.define_macro(name, rules);
+            return 4;
+        }
+        if let Some((_, length)) = Import::statement_at(rest) {
+            return length;
+        }
+        match first.kind {
+            Kind::Group if first.is("{") => {
+                self.block(first, matches!(before, [.., keyword, _] if keyword.is("mod")))
+            }
+            Kind::Group | Kind::Fragment => self.walk(&first.inner),
+            Kind::Literal if self.mode.in_foreign_macro => self.format_string(first),
+            Kind::Ident if follows(&["."]) => {
+                if self.mode.unexpanded || rest.get(1).is_some_and(|next| next.is_any(&["(", "::"]))
+                {
+                    self.need(Need::Member(first.name().to_owned()));
+                }
+            }
+            Kind::Ident if follows(&["fn"]) && self.blocks.is_empty() => {}
+            Kind::Ident if follows(&["fn"]) => {
+                self.need(Need::TraitMember(first.name().to_owned()))
+            }
+            _ => {
+                let Some((path, length)) = Path::at(rest) else { return 1 };
+                if let Some((_, arguments)) = macro_call_at(&rest[length - 1..]) {
+                    self.macro_call(&path, arguments);
+                    return length + 2;
+                }
+                if follows(&["const"]) && !self.blocks.is_empty() {
+                    self.need(Need::TraitMember(first.name().to_owned()));
+                }
+                // In `<T>::name`, the `::` begins no path.
+                let continues = path.global && follows(&[">", ">>"]);
+                if continues || self.mode.unexpanded {
+                    self.members(&path.segments);
+                }
+                if !continues || path.segments.len() > 1 {
+                    self.path(&path);
+                }
+                return length;
+            }
+        }
+        1
+    }
+
+    fn members(&mut self, segments: &[Token]) {
+        for segment in segments {
+            self.need(Need::Member(segment.name().to_owned()));
+        }
+    }
+
+    fn path(&mut self, path: &Path) {
+        // A lone `self` is a value, and a lone name is never a crate.
+        let is_lone = path.as_name().is_some();
+        if is_lone && path.last().is_any(&["self", "crate", "super"]) {
+            return;
+        }
+        if self.mode.in_attribute {
+            self.macros_at(path);
+        }
+        for (index, meaning) in self.meanings(path).iter().enumerate() {
+            for namespace in [Namespace::Type, Namespace::Value] {
+                let resolution = self.names.resolve(self.at, meaning, namespace);
+                if is_lone && index == 0 && matches!(resolution.start, Start::ExternPrelude(_)) {
+                    continue;
+                }
+                if index == 0 {
+                    self.link_start(path, &resolution, false);
+                }
+                self.members(&meaning.segments[resolution.length..]);
+                if !resolution.found.nodes.is_empty() || !resolution.found.via.is_empty() {
+                    self.need(Need::Path(resolution.found));
+                }
+            }
+        }
+    }
+
+    /// `{name}` and `{:width$}` name constants and statics too.
+    fn format_string(&mut self, literal: &Token) {
+        let text = literal.string().unwrap_or_default();
+        let holes = text.split('{').skip(1).filter_map(|rest| rest.split('}').next());
+        let words = holes.flat_map(|hole| {
+            hole.split(|symbol: char| {
+                symbol.is_ascii_punctuation() && symbol != '_' || symbol == ' '
+            })
+        });
+        for word in words.map(|word| word.trim_start_matches('0')).filter(|word| !word.is_empty()) {
+            self.path(&Path {
+                global: false,
+                segments: vec![Token::new(Kind::Ident, word, literal.origin)],
+            });
+        }
+    }
+
+    /// `is_node` tells the import that is being walked from one inside a function.
+    fn import(&mut self, import: &Import, is_node: bool) {
+        let mut resolutions = Vec::new();
+        for namespace in Namespace::ALL {
+            if is_node {
+                resolutions.push(self.names.resolve_import(self.at, namespace));
+            } else if import.form == ImportForm::Plain || namespace == Namespace::Type {
+                let meanings = self.meanings(&import.path);
+                resolutions.extend(
+                    meanings.iter().map(|path| self.names.resolve(self.at, path, namespace)),
+                );
+            }
+        }
+        let targets = || resolutions.iter().flat_map(|resolution| &resolution.found.nodes);
+        if targets().next().is_some()
+            && targets().all(|&id| self.graph[self.tree[id].krate].role == Role::ProcMacro)
+        {
+            return self.link(Link::VoidImport(import.path.last().origin));
+        }
+        let first = &import.path.segments[0];
+        self.link_start(
+            &import.path,
+            &resolutions[0],
+            is_node && import.name() == Some(first.name()) && import.path.segments.len() == 1,
+        );
+        let as_written = !is_node || self.tree[self.at].krate == CrateId::SOLUTION;
+        for resolution in resolutions {
+            if resolution.start == Start::MacroUse {
+                self.link_start(&import.path, &resolution, false);
+            }
+            if !is_node && import.form == ImportForm::Glob {
+                resolution.found.nodes.iter().for_each(|&module| self.need(Need::TraitsOf(module)));
+            }
+            self.need(if as_written {
+                Need::Imported(resolution.found)
+            } else {
+                Need::Path(resolution.found)
+            });
+        }
+    }
+
+    /// Records what the first segment owes to a prelude. `binds_it` is for `use name;`.
+    fn link_start(&mut self, path: &Path, resolution: &Resolution, binds_it: bool) {
+        let (module, first) = (self.module, &path.segments[0]);
+        let name = first.name().to_owned();
+        let krate = self.tree[self.at].krate;
+        let target = match &resolution.start {
+            Start::ExternPrelude(target) => target.clone(),
+            Start::MacroUse => {
+                return self.link(Link::MacroUse {
+                    module,
+                    name,
+                    definition: resolution.found.nodes[0],
+                });
+            }
+            // A module inside a function sees the prelude, and not the module around it.
+            Start::Module if self.in_local_module() && path.segments.len() > 1 => {
+                match self.names.extern_crate(krate, &name) {
+                    Some(target) => target.clone(),
+                    None => return,
+                }
+            }
+            _ => return,
+        };
+        if let Extern::Outside(real) = &target {
+            let is_sysroot = !self.graph[krate].dependencies.contains_key(&name);
+            let known_anyway = *real == name && !is_sysroot || first.is_any(&["std", "core"]);
+            if known_anyway {
+                return;
+            }
+        }
+        self.link(match path.global || binds_it {
+            true => Link::Absolute { at: first.origin, name, target },
+            false => Link::Crate { module, name, target },
+        });
+    }
+}

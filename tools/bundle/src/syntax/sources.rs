@@ -1,0 +1,155 @@
+//! The files that have been read, and places in them.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, bail};
+
+use super::lex::{Docs, LexError, lex};
+use super::{Text, Tokens};
+use crate::cargo::CrateId;
+use crate::edition::Migration;
+use crate::limits::{self, Excessive};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct FileId(usize);
+
+/// Where a token was written. A file that is read twice has two ids, so this identifies the token.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Origin {
+    pub file: FileId,
+    pub offset: usize,
+}
+
+struct File {
+    path: PathBuf,
+    canonical: PathBuf,
+    krate: CrateId,
+    text: String,
+    /// Each line's start in `text`, and its number before edition fixes.
+    lines: Vec<(usize, usize)>,
+}
+
+pub struct Sources<'a> {
+    root: &'a Path,
+    migration: &'a Migration,
+    files: Vec<File>,
+    data_files: Vec<PathBuf>,
+    bytes_read: u64,
+}
+
+impl<'a> Sources<'a> {
+    pub fn new(root: &'a Path, migration: &'a Migration) -> Self {
+        Sources { root, migration, files: Vec::new(), data_files: Vec::new(), bytes_read: 0 }
+    }
+
+    /// Reads Rust code as rustc does, with the edition fixes applied. Returns the file, its tokens,
+    /// and the comments after the last of them.
+    pub fn read_code(
+        &mut self,
+        path: &Path,
+        krate: CrateId,
+        docs: Docs,
+    ) -> Result<(FileId, Tokens, Text)> {
+        let (canonical, bytes) = self.read(path)?;
+        let shown = self.show(&canonical);
+        let text = String::from_utf8(bytes).map_err(|_| anyhow!("{shown} is not UTF-8"))?;
+        let edits = self.migration.edits.get(&canonical);
+        let (text, numbers) = (edits.unwrap_or(&Default::default()).apply(&text))
+            .with_context(|| format!("{shown} changed while it was being bundled"))?;
+
+        let mut text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n");
+        if text.strip_prefix("#!").is_some_and(|rest| !rest.trim_start().starts_with('[')) {
+            text.drain(..text.find('\n').unwrap_or(text.len()));
+        }
+        let starts = [0].into_iter().chain(text.match_indices('\n').map(|(at, _)| at + 1));
+        let lines = starts.zip(numbers).collect();
+        if !text.ends_with('\n') {
+            text.push('\n');
+        }
+        let file = FileId(self.files.len());
+        let lexed = lex(&text, file, docs);
+        self.files.push(File { path: path.to_owned(), canonical, krate, text, lines });
+        let place = |offset| self.place(Origin { file, offset });
+        match lexed {
+            Ok((tokens, trailing)) => Ok((file, tokens, trailing)),
+            Err(LexError::Invalid(at)) => {
+                bail!("{}: syntax error: an unclosed or stray token", place(at))
+            }
+            Err(LexError::Excessive(at, what)) => {
+                Err(Excessive(format!("{}: {what}", place(at))).into())
+            }
+        }
+    }
+
+    /// Reads the file of an `include_str!` or `include_bytes!`.
+    pub fn read_data(&mut self, path: &Path) -> Result<Vec<u8>> {
+        let (canonical, bytes) = self.read(path)?;
+        self.data_files.push(canonical);
+        Ok(bytes)
+    }
+
+    fn read(&mut self, path: &Path) -> Result<(PathBuf, Vec<u8>)> {
+        let shown = self.show(path);
+        let unreadable = || format!("cannot read {shown}");
+        let metadata = fs::metadata(path).with_context(unreadable)?;
+        self.bytes_read += metadata.len();
+        let excess = match () {
+            () if !metadata.is_file() => "is not a regular file".to_owned(),
+            () if metadata.len() > limits::FILE_BYTES => {
+                format!("is over {} MiB", limits::FILE_BYTES >> 20)
+            }
+            () if self.bytes_read > limits::TOTAL_BYTES => {
+                format!("takes the sources past {} MiB", limits::TOTAL_BYTES >> 20)
+            }
+            () if self.files.len() >= limits::FILES => {
+                format!("takes the sources past {} files", limits::FILES)
+            }
+            () => return Ok((path.canonicalize()?, fs::read(path).with_context(unreadable)?)),
+        };
+        Err(Excessive(format!("{shown} {excess}")).into())
+    }
+
+    /// The path by which the file was reached, which is what relative paths in it start from.
+    pub fn path(&self, file: FileId) -> &Path {
+        &self.files[file.0].path
+    }
+
+    pub fn canonical(&self, file: FileId) -> &Path {
+        &self.files[file.0].canonical
+    }
+
+    pub fn text(&self, file: FileId) -> &str {
+        &self.files[file.0].text
+    }
+
+    pub fn krate(&self, file: FileId) -> CrateId {
+        self.files[file.0].krate
+    }
+
+    pub fn all_paths(&self) -> impl Iterator<Item = &PathBuf> {
+        self.files.iter().map(|file| &file.canonical).chain(&self.data_files)
+    }
+
+    pub fn line(&self, origin: Origin) -> usize {
+        self.line_at(origin).1
+    }
+
+    pub fn line_text(&self, origin: Origin) -> &str {
+        self.text(origin.file)[self.line_at(origin).0..].lines().next().unwrap_or_default()
+    }
+
+    fn line_at(&self, origin: Origin) -> (usize, usize) {
+        let lines = &self.files[origin.file.0].lines;
+        lines[lines.partition_point(|&(start, _)| start <= origin.offset) - 1]
+    }
+
+    /// `file:line`, for messages.
+    pub fn place(&self, origin: Origin) -> String {
+        format!("{}:{}", self.show(self.canonical(origin.file)), self.line(origin))
+    }
+
+    pub fn show(&self, path: &Path) -> String {
+        path.strip_prefix(self.root).unwrap_or(path).display().to_string()
+    }
+}
