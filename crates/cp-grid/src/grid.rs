@@ -102,7 +102,7 @@ impl<T> Grid<T> {
 
     /// Prints a row to a line, with `separator` between cells and no final newline.
     /// A width or precision in the format applies to each cell.
-    pub fn display<'a>(&'a self, separator: &'a str) -> impl Display + 'a
+    pub fn display<'a>(&'a self, separator: &'a str) -> impl Display + Copy + 'a
     where
         T: Display,
     {
@@ -126,12 +126,13 @@ impl<T> IndexMut<Pos> for Grid<T> {
     }
 }
 
-struct Separated<'a, T> {
-    grid: &'a Grid<T>,
+#[derive(Clone, Copy)]
+struct Separated<'a, G> {
+ grid: G,
     separator: &'a str,
 }
 
-impl<T: Display> Display for Separated<'_, T> {
+impl<T: Display> Display for Separated<'_, &Grid<T>> {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         for pos in self.grid.positions() {
             if pos != Pos::ORIGIN {
