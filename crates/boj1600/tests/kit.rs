@@ -21,14 +21,20 @@ fn kit_is_sound() {
 #[test]
 fn drawn_route_is_legal_and_shortest() {
     for field in cp_kit::small_inputs::<Field>() {
-        let route: Vec<_> = field.pictures()[0].route.iter().map(|&(row, col)| Pos::new(row, col)).collect();
+        let route: Vec<_> =
+            field.pictures()[0].route.iter().map(|&(row, col)| Pos::new(row, col)).collect();
         assert_eq!((route.len() as i64 - 1).to_string(), field.brute_force(), "{field}");
         let [start, .., goal] = route[..] else { continue };
         assert_eq!((start, goal), (Pos::ORIGIN, field.blocked.shape().bottom_right()), "{field}");
         assert!(route.iter().all(|&pos| !field.blocked[pos]), "{field}");
 
-        let spans = route.windows(2).map(|pair| [pair[0].row.abs_diff(pair[1].row), pair[0].col.abs_diff(pair[1].col)]);
+        let spans = route
+            .windows(2)
+            .map(|pair| [pair[0].row.abs_diff(pair[1].row), pair[0].col.abs_diff(pair[1].col)]);
         let jumps: Vec<_> = spans.filter(|[rows, cols]| rows + cols != 1).collect();
-        assert!(jumps.len() <= field.jumps && jumps.iter().all(|[rows, cols]| rows * cols == 2), "{field}");
+        assert!(
+            jumps.len() <= field.jumps && jumps.iter().all(|[rows, cols]| rows * cols == 2),
+            "{field}"
+        );
     }
 }

@@ -21,7 +21,8 @@ fn kit_is_sound() {
 #[test]
 fn drawn_path_is_legal_and_longest() {
     for forest in cp_kit::small_inputs::<Forest>() {
-        let path: Vec<_> = forest.pictures()[0].route.iter().map(|&(row, col)| Pos::new(row, col)).collect();
+        let path: Vec<_> =
+            forest.pictures()[0].route.iter().map(|&(row, col)| Pos::new(row, col)).collect();
         assert_eq!(path.len().to_string(), forest.brute_force(), "{forest}");
         for step in path.windows(2) {
             assert!(forest.0.neighbors(step[0], SIDES).any(|next| next == step[1]), "{forest}");

@@ -128,7 +128,7 @@ impl<T> IndexMut<Pos> for Grid<T> {
 
 #[derive(Clone, Copy)]
 struct Separated<'a, G> {
- grid: G,
+    grid: G,
     separator: &'a str,
 }
 

@@ -23,13 +23,22 @@ fn kit_is_sound() {
 fn drawn_tour_is_legal_and_longest() {
     for towns in cp_kit::small_inputs::<Towns>() {
         let answers = towns.reference();
-        for ((town, picture), answer) in towns.0.iter().zip_eq(towns.pictures()).zip_eq(answers.lines()) {
+        for ((town, picture), answer) in
+            towns.0.iter().zip_eq(towns.pictures()).zip_eq(answers.lines())
+        {
             let tour = picture.route;
             assert!(answer.ends_with(&format!(" {}", tour.len() as i64 - 1)), "{towns}");
             assert_eq!(tour.first(), tour.last());
-            assert!(tour.iter().skip(1).map(|&(row, col)| town[Pos::new(row, col)]).all_unique(), "{towns}");
+            assert!(
+                tour.iter().skip(1).map(|&(row, col)| town[Pos::new(row, col)]).all_unique(),
+                "{towns}"
+            );
 
-            let steps = tour.iter().tuple_windows().map(|(a, b)| (b.0 as i64 - a.0 as i64, b.1 as i64 - a.1 as i64)).collect_vec();
+            let steps = tour
+                .iter()
+                .tuple_windows()
+                .map(|(a, b)| (b.0 as i64 - a.0 as i64, b.1 as i64 - a.1 as i64))
+                .collect_vec();
             assert!(steps.iter().all(|(down, right)| (down * right).abs() == 1), "{towns}");
             let turns = steps.iter().circular_tuple_windows().filter(|(a, b)| a != b).count();
             assert!(tour.is_empty() || turns == 4, "{towns}");

@@ -18,8 +18,8 @@ pub struct Bundle {
     pub warnings: Vec<String>,
     /// The sources, included files and manifests that it was made from.
     pub inputs: Vec<PathBuf>,
-    /// Whether a local build script took part, which may have read more than `inputs`.
-    pub has_build_script: bool,
+    /// Whether it may depend on more: on a local build script, or on an environment variable.
+    pub has_other_inputs: bool,
     /// The root files of the workspace's other targets.
     pub(crate) protected: Vec<PathBuf>,
     pub(crate) rustc: Rustc,

@@ -129,10 +129,11 @@ fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
         .crates
         .iter()
         .any(|krate| !krate.is_third_party() && krate.env.contains_key("OUT_DIR"));
+    let has_other_inputs = has_build_script || environment.read_a_variable.get();
     let targets =
         workspace.metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
     let protected = targets.map(|target| target.src_path.clone().into()).collect();
-    Ok(Bundle { text, summary, warnings, inputs, has_build_script, protected, rustc })
+    Ok(Bundle { text, summary, warnings, inputs, has_other_inputs, protected, rustc })
 }
 
 fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) -> Environment<'a> {
@@ -142,6 +143,7 @@ fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) ->
         judge_cfgs: cargo::cfgs_in(&judge.flags),
         shadowed_builtins: HashSet::new(),
         cfg_forwarders: HashSet::new(),
+        read_a_variable: Default::default(),
     }
 }
 

@@ -101,6 +101,14 @@ impl Node {
         attribute::leading(&self.tokens).find(|attribute| attribute.is(name))
     }
 
+    /// Its `cfg` attributes, each on a line of its own.
+    pub fn conditions(&self) -> Tokens {
+        let found = attribute::leading(&self.tokens).filter(|found| found.is("cfg"));
+        found
+            .flat_map(|found| [found.tokens[0].clone().after("\n"), found.tokens[1].clone()])
+            .collect()
+    }
+
     /// The braces of a module, trait or impl.
     pub fn braces(&self) -> &Token {
         self.tokens.last().expect("a node has tokens")

@@ -6,7 +6,9 @@ use crate::Rng;
 
 /// The numbers from 1, left to right on even rows and back on odd ones.
 pub fn snake(side: usize) -> Grid<usize> {
-    Grid::from_fn(Shape::square(side), |Pos { row, col }| row * side + if row % 2 == 0 { col + 1 } else { side - col })
+    Grid::from_fn(Shape::square(side), |Pos { row, col }| {
+        row * side + if row % 2 == 0 { col + 1 } else { side - col }
+    })
 }
 
 /// The numbers from 1, clockwise from the top-left cell to the middle.

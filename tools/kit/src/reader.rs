@@ -32,11 +32,18 @@ impl Reader<'_> {
     }
 
     /// The next value, which the statement puts in `bounds`.
-    pub fn value<T: FromStr + PartialOrd + Display>(&mut self, name: &str, bounds: RangeInclusive<T>) -> Result<T, String> {
+    pub fn value<T: FromStr + PartialOrd + Display>(
+        &mut self,
+        name: &str,
+        bounds: RangeInclusive<T>,
+    ) -> Result<T, String> {
         let token = self.word(name)?;
         let value: T = token.parse().map_err(|_| format!("{name} cannot be {token:?}"))?;
         if !bounds.contains(&value) {
-            self.require(false, &format!("{name} is {value}, outside {}..={}", bounds.start(), bounds.end()));
+            self.require(
+                false,
+                &format!("{name} is {value}, outside {}..={}", bounds.start(), bounds.end()),
+            );
         }
         Ok(value)
     }

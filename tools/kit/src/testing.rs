@@ -13,17 +13,30 @@ const CASES: usize = 256;
 /// The same few hundred small inputs, on every run.
 pub fn small_inputs<K: Kit>() -> impl Iterator<Item = K> {
     let mut runner = runner(1);
-    (0..CASES).map(move |index| K::small(1 + index % MAX_SIZE).new_tree(&mut runner).expect("an input is drawn").current())
+    (0..CASES).map(move |index| {
+        K::small(1 + index % MAX_SIZE).new_tree(&mut runner).expect("an input is drawn").current()
+    })
 }
 
 /// Asserts that `program` prints the brute force's answer, and nothing else, on [`small_inputs`].
 pub fn assert_solution_agrees<K: Kit>(program: &str) {
     for input in small_inputs::<K>() {
         let mut command = Command::new(program);
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().expect("it starts");
-        child.stdin.take().expect("it is piped").write_all(as_file(&input).as_bytes()).expect("it reads its input");
+        let mut child = command
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped())
+            .spawn()
+            .expect("it starts");
+        child
+            .stdin
+            .take()
+            .expect("it is piped")
+            .write_all(as_file(&input).as_bytes())
+            .expect("it reads its input");
         let output = child.wait_with_output().expect("it ends");
-        let printed = String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
+        let printed =
+            String::from_utf8_lossy(&output.stdout) + String::from_utf8_lossy(&output.stderr);
         assert_eq!(printed, as_file(&input.brute_force()), "on this input:\n{input}");
         assert!(output.status.success(), "{} on this input:\n{input}", output.status);
     }

@@ -38,16 +38,27 @@ impl fmt::Display for Field {
 
 impl Kit for Field {
     const WRONG: &'static [Wrong<Self>] = &[
-        Wrong { name: "one-visit-per-cell", verdict: "WA", solve: |field| answer(solvers::breadth_first(field, |_| 0)) },
+        Wrong {
+            name: "one-visit-per-cell",
+            verdict: "WA",
+            solve: |field| answer(solvers::breadth_first(field, |_| 0)),
+        },
         Wrong {
             name: "height-first",
             verdict: "WA",
             solve: |field| {
-                let swapped = Grid::from_vec(field.blocked.transposed().shape(), field.blocked.cells().to_vec());
+                let swapped = Grid::from_vec(
+                    field.blocked.transposed().shape(),
+                    field.blocked.cells().to_vec(),
+                );
                 Field { blocked: swapped, ..*field }.reference()
             },
         },
-        Wrong { name: "one-jump-too-many", verdict: "WA", solve: |field| Field { jumps: field.jumps + 1, ..field.clone() }.reference() },
+        Wrong {
+            name: "one-jump-too-many",
+            verdict: "WA",
+            solve: |field| Field { jumps: field.jumps + 1, ..field.clone() }.reference(),
+        },
     ];
 
     fn read(reader: &mut Reader) -> Result<Self, String> {
@@ -62,7 +73,12 @@ impl Kit for Field {
     fn small(size: usize) -> BoxedStrategy<Self> {
         let sides = || 1 + size / 3..=size + 1;
         let fields = |density| grids(sides(), sides(), prop::bool::weighted(density));
-        let any_field = prop_oneof![fields(0.15), fields(0.35), fields(0.55), grids(1..=2, 1..=size + 4, prop::bool::weighted(0.2))];
+        let any_field = prop_oneof![
+            fields(0.15),
+            fields(0.35),
+            fields(0.55),
+            grids(1..=2, 1..=size + 4, prop::bool::weighted(0.2))
+        ];
         // Walling the goal in makes it matter when the jumps are spent.
         let with_walled_goal = (fields(0.1), any::<bool>()).prop_map(|(mut blocked, walled)| {
             for side in blocked.neighbors(blocked.shape().bottom_right(), cp_grid::SIDES) {
@@ -71,7 +87,9 @@ impl Kit for Field {
             blocked
         });
         let jumps = prop_oneof![3 => 0..=3usize, 3 => Just(1), 1 => JUMPS];
-        (jumps, prop_oneof![any_field, with_walled_goal]).prop_map(|(jumps, blocked)| Field::new(jumps, blocked)).boxed()
+        (jumps, prop_oneof![any_field, with_walled_goal])
+            .prop_map(|(jumps, blocked)| Field::new(jumps, blocked))
+            .boxed()
     }
 
     fn brute_force(&self) -> String {
@@ -85,18 +103,34 @@ impl Kit for Field {
     fn large(rng: &mut Rng) -> Vec<(&'static str, Self)> {
         let side = *SIDE.end();
         let last = side - 1;
-        let mut field = |density, wall: &dyn Fn(usize, usize) -> bool| scattered(side, density, wall, rng);
-        let maze = |row: usize, col| row % 2 == 1 && row < last && col != if row % 4 == 1 { last } else { 0 };
+        let mut field =
+            |density, wall: &dyn Fn(usize, usize) -> bool| scattered(side, density, wall, rng);
+        let maze = |row: usize, col| {
+            row % 2 == 1 && row < last && col != if row % 4 == 1 { last } else { 0 }
+        };
         vec![
             ("open", field(0.0, &|_, _| false)),
             ("random", field(0.3, &|_, _| false)),
             ("sealed-goal", field(0.1, &|row, col| row.min(col) > last - 4)),
             ("jump-needed-last", field(0.0, &|row, col| row + col == 2 * last - 1)),
-            ("detour", field(0.1, &|row, col| (60..63).contains(&row) && col < last - 4 || (130..133).contains(&row) && col > 4)),
+            (
+                "detour",
+                field(0.1, &|row, col| {
+                    (60..63).contains(&row) && col < last - 4
+                        || (130..133).contains(&row) && col > 4
+                }),
+            ),
             ("maze", field(0.0, &maze)),
             // This hurts our method most: each jump is a short cut early on, so the whole plain
             // behind it has to be walked again.
-            ("comb-then-plain", field(0.1, &|row, col| row < 14 && col < last - 1 && (row > 10 || col % 2 == 1 && row != if col % 4 == 1 { 10 } else { 0 }))),
+            (
+                "comb-then-plain",
+                field(0.1, &|row, col| {
+                    row < 14
+                        && col < last - 1
+                        && (row > 10 || col % 2 == 1 && row != if col % 4 == 1 { 10 } else { 0 })
+                }),
+            ),
         ]
     }
 
@@ -106,7 +140,9 @@ impl Kit for Field {
 
     fn pictures(&self) -> Vec<Picture> {
         let route = solvers::breadth_first(self, |used| used).unwrap_or_default();
-        let mut tiles = self.blocked.map(|&blocked| if blocked { Tile::Wall } else { Tile::Text(String::new()) });
+        let mut tiles = self
+            .blocked
+            .map(|&blocked| if blocked { Tile::Wall } else { Tile::Text(String::new()) });
         for (moves, &pos) in route.iter().enumerate() {
             tiles[pos] = Tile::Text(moves.to_string());
         }
@@ -119,7 +155,12 @@ impl Kit for Field {
 }
 
 /// A square field with `wall`s, and obstacles at random where they cannot shut the start in.
-fn scattered(side: usize, density: f64, wall: &dyn Fn(usize, usize) -> bool, rng: &mut Rng) -> Field {
+fn scattered(
+    side: usize,
+    density: f64,
+    wall: &dyn Fn(usize, usize) -> bool,
+    rng: &mut Rng,
+) -> Field {
     let blocked = |Pos { row, col }| wall(row, col) || row + col > 2 && rng.f64() < density;
     Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
 }

@@ -43,11 +43,13 @@ pub fn breadth_first(field: &Field, key: fn(usize) -> usize) -> Option<Vec<Pos>>
             route.reverse();
             return Some(route);
         }
-        moves(field, pos, used).filter(|&(_, used)| used <= shape.area()).for_each(|(next, used)| {
-            if !std::mem::replace(&mut seen[key(used)][next], true) {
-                queue.push((next, used, Some(head)));
-            }
-        });
+        moves(field, pos, used).filter(|&(_, used)| used <= shape.area()).for_each(
+            |(next, used)| {
+                if !std::mem::replace(&mut seen[key(used)][next], true) {
+                    queue.push((next, used, Some(head)));
+                }
+            },
+        );
         head += 1;
     }
     None

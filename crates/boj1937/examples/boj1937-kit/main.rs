@@ -23,11 +23,19 @@ impl fmt::Display for Forest {
 
 impl Kit for Forest {
     const WRONG: &'static [Wrong<Self>] = &[
-        Wrong { name: "equal-steps", verdict: "WA", solve: |forest| solvers::with_equal_steps(&forest.0).to_string() },
+        Wrong {
+            name: "equal-steps",
+            verdict: "WA",
+            solve: |forest| solvers::with_equal_steps(&forest.0).to_string(),
+        },
         Wrong {
             name: "no-upward-step",
             verdict: "WA",
-            solve: |forest| solvers::memoised(&forest.0, [Step::LEFT, Step::RIGHT, Step::DOWN]).len().to_string(),
+            solve: |forest| {
+                solvers::memoised(&forest.0, [Step::LEFT, Step::RIGHT, Step::DOWN])
+                    .len()
+                    .to_string()
+            },
         },
         Wrong { name: "no-memo", verdict: "TLE", solve: Forest::brute_force },
     ];
@@ -57,7 +65,10 @@ impl Kit for Forest {
             ("random", random(side, rng)),
             ("all-ties", Forest(Grid::filled(shape, *BAMBOO.end()))),
             ("many-ties", Forest(Grid::from_fn(shape, |_| rng.usize(1..=3)))),
-            ("ramp", Forest(Grid::from_fn(shape, |pos| 900 * (pos.row + pos.col) + rng.usize(1..=1200)))),
+            (
+                "ramp",
+                Forest(Grid::from_fn(shape, |pos| 900 * (pos.row + pos.col) + rng.usize(1..=1200))),
+            ),
             ("snake", Forest(layouts::snake(side))),
             // These hurt peeling most: rounds of one cell, which wait on memory or turn at random.
             ("spiral", Forest(layouts::spiral(side).map(|order| order * 4))),

@@ -13,17 +13,25 @@ pub fn every_path(forest: &Grid<usize>) -> usize {
 
 /// A longest path, by the textbook's memoised depth-first search.
 pub fn memoised<const N: usize>(forest: &Grid<usize>, moves: [Step; N]) -> Vec<Pos> {
-    fn from<const N: usize>(forest: &Grid<usize>, moves: [Step; N], lengths: &mut Grid<u32>, pos: Pos) -> u32 {
+    fn from<const N: usize>(
+        forest: &Grid<usize>,
+        moves: [Step; N],
+        lengths: &mut Grid<u32>,
+        pos: Pos,
+    ) -> u32 {
         if lengths[pos] == 0 {
             let richer = forest.neighbors(pos, moves).filter(|&next| forest[next] > forest[pos]);
-            lengths[pos] = 1 + richer.map(|next| from(forest, moves, lengths, next)).max().unwrap_or(0);
+            lengths[pos] =
+                1 + richer.map(|next| from(forest, moves, lengths, next)).max().unwrap_or(0);
         }
         lengths[pos]
     }
     let mut lengths = Grid::filled(forest.shape(), 0);
     let start = forest.positions().max_by_key(|&pos| from(forest, moves, &mut lengths, pos));
     let onward = |&pos: &Pos| {
-        forest.neighbors(pos, moves).find(|&next| forest[next] > forest[pos] && lengths[next] + 1 == lengths[pos])
+        forest
+            .neighbors(pos, moves)
+            .find(|&next| forest[next] > forest[pos] && lengths[next] + 1 == lengths[pos])
     };
     std::iter::successors(start, onward).collect()
 }
@@ -34,7 +42,8 @@ pub fn with_equal_steps(forest: &Grid<usize>) -> usize {
     order.sort_by_key(|&pos| forest[pos]);
     let mut lengths = Grid::filled(forest.shape(), 0);
     for pos in order {
-        lengths[pos] = 1 + forest.neighbors(pos, SIDES).map(|next| lengths[next]).max().unwrap_or(0);
+        lengths[pos] =
+            1 + forest.neighbors(pos, SIDES).map(|next| lengths[next]).max().unwrap_or(0);
     }
     lengths.cells().iter().copied().max().unwrap_or(0)
 }

@@ -22,7 +22,10 @@ impl Mountain {
     }
 
     pub fn summit(&self) -> Pos {
-        self.0.positions().min_by_key(|&pos| std::cmp::Reverse(self.0[pos])).expect("the map has a cell")
+        self.0
+            .positions()
+            .min_by_key(|&pos| std::cmp::Reverse(self.0[pos]))
+            .expect("the map has a cell")
     }
 
     fn count(&self) -> u128 {
@@ -42,18 +45,25 @@ impl fmt::Display for Mountain {
 
 impl Kit for Mountain {
     const WRONG: &'static [Wrong<Self>] = &[
-        Wrong { name: "32-bit-count", verdict: "WA", solve: |mountain| (mountain.count() as u32).to_string() },
+        Wrong {
+            name: "32-bit-count",
+            verdict: "WA",
+            solve: |mountain| (mountain.count() as u32).to_string(),
+        },
         Wrong {
             name: "corner-to-corner",
             verdict: "WA",
-            solve: |Mountain(heights)| routes_from(heights, Pos::ORIGIN)[heights.shape().bottom_right()].to_string(),
+            solve: |Mountain(heights)| {
+                routes_from(heights, Pos::ORIGIN)[heights.shape().bottom_right()].to_string()
+            },
         },
         Wrong { name: "enumerating", verdict: "TLE", solve: Mountain::brute_force },
     ];
 
     fn read(reader: &mut Reader) -> Result<Self, String> {
         let side = reader.value("N", SIDE)?;
-        let mountain = Mountain(reader.grid(Shape::square(side), "a height", i64::MIN..=i64::MAX)?);
+        let mountain =
+            Mountain(reader.grid(Shape::square(side), "a height", i64::MIN..=i64::MAX)?);
         let is_unique = |pos| mountain.0.find_all(mountain.0[pos]).count() == 1;
         reader.require(is_unique(mountain.base()), "cells tie for lowest");
         reader.require(is_unique(mountain.summit()), "cells tie for highest");
@@ -68,8 +78,11 @@ impl Kit for Mountain {
             .prop_map(|(noise, [base, summit], slope, sea_level)| {
                 let mut cells: Vec<Pos> = noise.positions().collect();
                 let base = cells.remove(base.index(cells.len()));
-                let distance = |pos: Pos| (pos.row.abs_diff(base.row) + pos.col.abs_diff(base.col)) as i64;
-                let mut heights = Grid::from_fn(noise.shape(), |pos| sea_level + noise[pos] + slope * distance(pos));
+                let distance =
+                    |pos: Pos| (pos.row.abs_diff(base.row) + pos.col.abs_diff(base.col)) as i64;
+                let mut heights = Grid::from_fn(noise.shape(), |pos| {
+                    sea_level + noise[pos] + slope * distance(pos)
+                });
                 heights[base] = sea_level;
                 heights[*summit.get(&cells)] = heights.cells().iter().max().unwrap_or(&0) + 1;
                 Mountain(heights)
@@ -113,7 +126,11 @@ impl Kit for Mountain {
         let Tile::Counted(_, total) = &tiles[self.summit()] else {
             return vec![Picture::new("No route reaches the summit", &tiles, &[])];
         };
-        vec![Picture::new(format!("Routes: {total} (height × routes through the cell)"), &tiles, &[])]
+        vec![Picture::new(
+            format!("Routes: {total} (height × routes through the cell)"),
+            &tiles,
+            &[],
+        )]
     }
 }
 
@@ -128,7 +145,9 @@ fn most_routes(side: usize, rng: &mut Rng) -> Mountain {
     for _ in 0..4000 {
         let low = rng.i64(1..(side * side) as i64);
         let high = (low + rng.i64(1..=4)).min((side * side) as i64);
-        let swapped = Mountain(best.0.map(|&height| if height == low || height == high { low + high - height } else { height }));
+        let swapped = Mountain(best.0.map(|&height| {
+            if height == low || height == high { low + high - height } else { height }
+        }));
         let count = swapped.count();
         if count >= most {
             (best, most) = (swapped, count);

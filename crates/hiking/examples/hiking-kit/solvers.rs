@@ -13,7 +13,8 @@ pub fn routes_from(heights: &Grid<i64>, base: Pos) -> Grid<u128> {
     fn to(heights: &Grid<i64>, known: &mut Grid<Option<u128>>, pos: Pos) -> u128 {
         if known[pos].is_none() {
             let lower = heights.neighbors(pos, SIDES).filter(|&next| heights[next] < heights[pos]);
-            known[pos] = Some(lower.map(|next| to(heights, known, next)).fold(0, u128::saturating_add));
+            known[pos] =
+                Some(lower.map(|next| to(heights, known, next)).fold(0, u128::saturating_add));
         }
         known[pos].unwrap_or(0)
     }

@@ -37,14 +37,24 @@ impl Towns {
 impl fmt::Display for Towns {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         writeln!(out, "{}", self.0.len())?;
-        self.0.iter().try_for_each(|town| writeln!(out, "{}\n{}", town.shape().height, town.display(" ")))
+        self.0
+            .iter()
+            .try_for_each(|town| writeln!(out, "{}\n{}", town.shape().height, town.display(" ")))
     }
 }
 
 impl Kit for Towns {
     const WRONG: &'static [Wrong<Self>] = &[
-        Wrong { name: "squares-only", verdict: "WA", solve: |towns| towns.answer(|town| best_rectangle(town, |a, b| a == b).len()) },
-        Wrong { name: "leaning-one-way", verdict: "WA", solve: |towns| towns.answer(|town| best_rectangle(town, |a, b| a >= b).len()) },
+        Wrong {
+            name: "squares-only",
+            verdict: "WA",
+            solve: |towns| towns.answer(|town| best_rectangle(town, |a, b| a == b).len()),
+        },
+        Wrong {
+            name: "leaning-one-way",
+            verdict: "WA",
+            solve: |towns| towns.answer(|town| best_rectangle(town, |a, b| a >= b).len()),
+        },
         Wrong {
             name: "64-bit-set",
             verdict: "WA",

@@ -75,7 +75,6 @@ impl Graph {
         binary: &Target,
         judge: &Judge,
     ) -> Result<Graph> {
-        
         let mut builder = Builder {
             workspace,
             judge,

@@ -15,8 +15,8 @@ use crate::Judge;
 pub struct Workspace {
     pub(crate) metadata: Metadata,
     pub(crate) rustflags: Flags,
-/// The `[env]` of Cargo's configuration.
-pub(crate) variables: BTreeMap<String, EnvConfigValue>,
+    /// The `[env]` of Cargo's configuration.
+    pub(crate) variables: BTreeMap<String, EnvConfigValue>,
     pub(crate) host: String,
 }
 
@@ -40,7 +40,12 @@ impl Workspace {
         }
         let json = output_of(query.cargo_command().env_remove("RUSTC"))?;
         let rustflags = config.rustflags(host.as_str())?.unwrap_or_default();
-Ok(Workspace { metadata: MetadataCommand::parse(json)?, rustflags, variables: config.env, host })
+        Ok(Workspace {
+            metadata: MetadataCommand::parse(json)?,
+            rustflags,
+            variables: config.env,
+            host,
+        })
     }
 
     /// What `cargo metadata` says about it.

@@ -5,7 +5,7 @@
 //! and imports carry it to the root of its library.
 
 use crate::prune::Analysis;
-use crate::syntax::{Origin, Tokens, attribute, quote};
+use crate::syntax::{Origin, Tokens, quote};
 use crate::tree::{Node, NodeId};
 
 /// A macro on its way up to the root, inside a module of its own. There its name can mean nothing
@@ -43,7 +43,7 @@ impl Export {
     pub fn of(analysis: &Analysis, id: NodeId, out: &mut Tokens) -> Option<Export> {
         let node = &analysis.tree[id];
         let name = node.code()[2].text.to_string();
-        let export = Export { conditions: conditions(node), origin: node.origin(), name };
+        let export = Export { conditions: node.conditions(), origin: node.origin(), name };
         let import = format!("pub(crate) use {};", export.name);
         if is_simple(analysis, id) {
             out.extend(export.statement(&import));
@@ -57,7 +57,7 @@ impl Export {
 
     /// Appends the import that takes it out of `module`.
     pub fn through_module(mut self, module: &Node, out: &mut Tokens) -> Export {
-        self.conditions.extend(conditions(module));
+        self.conditions.extend(module.conditions());
         let name = &module.tokens[module.tokens.len() - 2].text;
         out.extend(
             self.statement(&format!("pub(crate) use self::{name}::{};", holder(&self.name))),
@@ -72,10 +72,4 @@ impl Export {
     fn statement(&self, code: &str) -> Tokens {
         [self.conditions.clone(), quote(&format!("\n{code}"), self.origin)].concat()
     }
-}
-
-/// The node's `cfg` attributes, each on a line of its own.
-pub fn conditions(node: &Node) -> Tokens {
-    let found = attribute::leading(&node.tokens).filter(|found| found.is("cfg"));
-    found.flat_map(|found| [found.tokens[0].clone().after("\n"), found.tokens[1].clone()]).collect()
 }

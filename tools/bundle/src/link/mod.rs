@@ -179,10 +179,6 @@ impl<'a, 's> Linker<'a, 's> {
                 for &child in &node.children {
                     let mut expansion = Tokens::new();
                     self.item(child, &mut expansion, &mut Gap::default(), exports)?;
-                    // A `cfg` on the call holds for each item that it makes.
-                    if !expansion.is_empty() {
-                        gap.extend(out, exports::conditions(node));
-                    }
                     gap.extend(out, on_a_new_line(expansion));
                 }
                 return Ok(());

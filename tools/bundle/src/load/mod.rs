@@ -94,7 +94,9 @@ impl<'e, 's> Loader<'_, 'e, 's> {
             };
             match self.settler(krate, location).attributes(&tokens[..length])? {
                 Some(settled) => {
-                    let mut item = Tokens::new();
+                    // A `cfg` on a macro call holds for each item that it makes.
+                    let call = Some(&self.tree[parent]).filter(|node| node.call().is_some());
+                    let mut item = call.map_or(Tokens::new(), Node::conditions);
                     gap.extend(&mut item, settled);
                     self.item(parent, parsed, item, location)?;
                 }

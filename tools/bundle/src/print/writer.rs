@@ -54,10 +54,15 @@ impl<'a> Writer<'a> {
     }
 
     fn sequence(&mut self, tokens: &[Token], layout: Layout, indent: usize) {
+        let mut in_where_clause = false;
         for (index, token) in tokens.iter().enumerate() {
+            in_where_clause &= !token.is_any(&["{", ";"]);
             let starts_afresh = index == 0 || tokens[index - 1].is_any(&[";", ",", "{", "[", "*"]);
-            let continues = token.is(".") || !starts_afresh && !token.is_any(&["{", "where"]);
+            let continues = in_where_clause
+                || token.is(".")
+                || !starts_afresh && !token.is_any(&["{", "where"]);
             self.gap(&token.before, layout, indent + usize::from(continues));
+            in_where_clause |= token.is("where");
             if self.would_join(token) {
                 self.raw(" ");
             }

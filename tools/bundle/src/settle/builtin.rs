@@ -190,6 +190,7 @@ impl Settler<'_, '_> {
             // Under `cargo run`, these describe cp-bundle itself.
             _ if is_cargo_variable(name) => return None,
             _ => {
+                self.environment.read_a_variable.set(true);
                 let configured = self.environment.workspace.variables.get(name);
                 let ambient = std::env::var(name)
                     .ok()

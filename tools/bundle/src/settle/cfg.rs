@@ -10,6 +10,17 @@ use crate::syntax::{Kind, Origin, Token, Tokens, quote};
 const LEFT_TO_THE_JUDGE: [&str; 6] =
     ["unix", "windows", "debug_assertions", "overflow_checks", "panic", "ONLINE_JUDGE"];
 
+/// The values that these options have on any machine that a judge or a contestant uses.
+const PLAUSIBLE: [(&str, &[&str]); 7] = [
+    ("target_arch", &["x86", "x86_64", "aarch64", std::env::consts::ARCH]),
+    ("target_os", &["linux", "windows", "macos", std::env::consts::OS]),
+    ("target_family", &["unix", "windows"]),
+    ("target_env", &["", "gnu", "msvc", "musl"]),
+    ("target_vendor", &["unknown", "pc", "apple", "alpine", "conda"]),
+    ("target_pointer_width", &["32", "64"]),
+    ("target_abi", &["", "llvm"]),
+];
+
 pub enum Truth {
     Known(bool),
     /// What is left of the predicate.
@@ -30,6 +41,8 @@ pub struct Cfgs<'a> {
     /// As `name` or `name="value"`.
     pub set: &'a BTreeSet<String>,
     pub set_by_judge: &'a BTreeSet<String>,
+    /// Third-party crates support dozens of platforms, which would multiply the bundle.
+    pub drops_exotic_targets: bool,
 }
 
 impl Cfgs<'_> {
@@ -42,12 +55,21 @@ impl Cfgs<'_> {
             }
             [value] if value.is_any(&["true", "false"]) => Some(Truth::Known(value.is("true"))),
             [name] if name.kind == Kind::Ident => self.option(name, name.name().to_owned()),
+            [name, _, value] if self.is_exotic(name, value) => Some(Truth::Known(false)),
             [name, equals, value] if equals.is("=") => value
                 .string()
                 .and_then(|value| self.option(name, format!("{}={value:?}", name.name()))),
             _ => None,
         };
         truth.unwrap_or(Truth::Open(predicate))
+    }
+
+    fn is_exotic(&self, name: &Token, value: &Token) -> bool {
+        let plausible =
+            PLAUSIBLE.iter().find(|(option, _)| self.drops_exotic_targets && name.is(option));
+        plausible
+            .zip(value.string())
+            .is_some_and(|((_, values), value)| !values.contains(&value.as_str()))
     }
 
     fn option(&self, name: &Token, option: String) -> Option<Truth> {

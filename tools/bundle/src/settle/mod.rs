@@ -4,6 +4,7 @@
 mod builtin;
 mod cfg;
 
+use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
@@ -29,6 +30,8 @@ pub struct Environment<'a> {
     pub shadowed_builtins: HashSet<(CrateId, String)>,
     /// Macros that put their arguments into a `cfg`.
     pub cfg_forwarders: HashSet<String>,
+    /// Whether the program asked for a variable of the user's own environment.
+    pub read_a_variable: Cell<bool>,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -216,8 +219,10 @@ impl Settler<'_, '_> {
     }
 
     fn cfgs(&self) -> Cfgs<'_> {
+        let krate = &self.environment.graph[self.krate];
         Cfgs {
-            set: &self.environment.graph[self.krate].cfgs,
+            set: &krate.cfgs,
+            drops_exotic_targets: krate.is_third_party(),
             set_by_judge: &self.environment.judge_cfgs,
         }
     }

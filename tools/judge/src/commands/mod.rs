@@ -1,0 +1,9 @@
+//! One module to a command.
+
+pub mod bench;
+pub mod listen;
+pub mod new;
+pub mod show;
+pub mod stress;
+pub mod test;
+mod watch;

@@ -1,0 +1,178 @@
+//! What the Competitive Companion browser extension says about a problem.
+
+use serde::Deserialize;
+use url::Url;
+
+use super::Details;
+
+const MAX_TITLE_NAME: usize = 40;
+
+/// Sites, with the bundler's name for each judge.
+const JUDGES: [(&str, &str); 9] = [
+    ("acmicpc.net", "baekjoon"),
+    ("atcoder.jp", "atcoder"),
+    ("codeforces.com", "codeforces"),
+    ("codingame.com", "codingame"),
+    ("cses.fi", "cses"),
+    ("dmoj.ca", "dmoj"),
+    ("judge.yosupo.jp", "library-checker"),
+    ("kattis.com", "kattis"),
+    ("luogu.com.cn", "luogu"),
+];
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Message {
+    pub name: String,
+    pub tests: Vec<Test>,
+    #[serde(default)]
+    pub batch: Batch,
+    #[serde(default)]
+    url: String,
+    time_limit: Option<f64>,
+    memory_limit: Option<f64>,
+    interactive: Option<bool>,
+    input: Option<Stream>,
+    output: Option<Stream>,
+}
+
+#[derive(Deserialize)]
+pub struct Test {
+    pub input: String,
+    pub output: String,
+}
+
+/// The problems of one contest share an id.
+#[derive(Default, Deserialize)]
+pub struct Batch {
+    pub id: String,
+    pub size: usize,
+}
+
+#[derive(Deserialize)]
+struct Stream {
+    r#type: String,
+}
+
+impl Message {
+    pub fn details(&self) -> Details {
+        let limit = |value: Option<f64>| {
+            value.filter(|&value| value > 0.0).map(|value| value.ceil() as u32)
+        };
+        let uses_files = [&self.input, &self.output]
+            .into_iter()
+            .flatten()
+            .any(|stream| !stream.r#type.starts_with("std"));
+        let note = match (self.interactive, uses_files) {
+            (Some(true), _) => Some(
+                "this problem is interactive; the local judge cannot answer its queries, and only feeds it the samples",
+            ),
+            (_, true) => Some(
+                "this problem reads or writes files; the local judge uses only standard input and output",
+            ),
+            _ => None,
+        };
+        Details {
+            title: Some(self.name.clone()),
+            url: Some(self.url.clone()).filter(|url| !url.is_empty()),
+            judge: self.site().map(|(judge, _)| judge),
+            time_limit_ms: limit(self.time_limit),
+            memory_limit_mb: limit(self.memory_limit),
+            note: note.map(str::to_owned),
+        }
+    }
+
+    /// Names to try in turn, each with whether it can only mean this problem.
+    pub fn names(&self) -> impl Iterator<Item = (String, bool)> {
+        let from_address = self.name_from_address();
+        let stem = from_address.clone().unwrap_or_else(|| name_from_title(&self.name));
+        let numbered =
+            (2..1000).map(|number| (format!("{stem}-{number}"), false)).collect::<Vec<_>>();
+        [(stem, from_address.is_some())].into_iter().chain(numbered)
+    }
+
+    fn site(&self) -> Option<(&'static str, Url)> {
+        let url =
+            Url::parse(&self.url).or_else(|_| Url::parse(&format!("https://{}", self.url))).ok()?;
+        let host = format!(".{}", url.host_str()?);
+        let (_, judge) =
+            JUDGES.into_iter().find(|(site, _)| host.ends_with(&format!(".{site}")))?;
+        Some((judge, url))
+    }
+
+    fn name_from_address(&self) -> Option<String> {
+        let (judge, url) = self.site()?;
+        let segments: Vec<_> = url.path_segments()?.filter(|segment| !segment.is_empty()).collect();
+        let name = match (judge, &segments[..]) {
+            ("baekjoon", ["problem", number]) => format!("boj{number}"),
+            ("atcoder", ["contests", _, "tasks", task]) => (*task).to_owned(),
+            (
+                "codeforces",
+                [.., "contest" | "gym", contest, "problem", index]
+                | ["problemset", "problem", contest, index],
+            ) => {
+                format!("cf{contest}{index}")
+            }
+            ("cses", ["problemset", "task", number]) => format!("cses{number}"),
+            _ => return None,
+        };
+        let is_plain =
+            name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "-_".contains(symbol));
+        (is_plain && name.len() <= MAX_TITLE_NAME)
+            .then(|| beginning_with_a_letter(name.to_lowercase()))
+    }
+}
+
+fn name_from_title(title: &str) -> String {
+    let words =
+        title.split(|symbol: char| !symbol.is_ascii_alphanumeric()).filter(|word| !word.is_empty());
+    let mut name = words.collect::<Vec<_>>().join("-").to_lowercase();
+    name.truncate(MAX_TITLE_NAME);
+    beginning_with_a_letter(name).trim_end_matches('-').to_owned()
+}
+
+fn beginning_with_a_letter(name: String) -> String {
+    if name.starts_with(|first: char| first.is_ascii_lowercase()) {
+        name
+    } else {
+        format!("problem-{name}")
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn name(title: &str, url: &str) -> String {
+        let json = serde_json::json!({"name": title, "url": url, "tests": []});
+        Message::deserialize(json).unwrap().names().next().unwrap().0
+    }
+
+    #[test]
+    fn known_addresses_give_the_name() {
+        for (url, expected) in [
+            ("https://www.acmicpc.net/problem/2178", "boj2178"),
+            ("http://acmicpc.net/problem/2178/?x=1#y", "boj2178"),
+            ("https://atcoder.jp/contests/abc300/tasks/abc300_c?lang=en", "abc300_c"),
+            ("https://codeforces.com/contest/1234/problem/B2", "cf1234b2"),
+            ("https://m1.codeforces.com/problemset/problem/4/A", "cf4a"),
+            ("https://codeforces.com/gym/102001/problem/K", "cf102001k"),
+            ("https://cses.fi/problemset/task/1193/", "cses1193"),
+            ("https://notacmicpc.net/problem/2178", "title"),
+            ("https://www.acmicpc.net/problem/..%2Fx", "title"),
+        ] {
+            assert_eq!(name("Title", url), expected, "{url}");
+        }
+    }
+
+    #[test]
+    fn any_title_gives_a_safe_name() {
+        for (title, expected) in [
+            ("A. \"Two\"/../Sum\n", "a-two-sum"),
+            ("미로 탐색", "problem"),
+            ("2048 게임", "problem-2048"),
+        ] {
+            assert_eq!(name(title, ""), expected);
+        }
+    }
+}

@@ -1,0 +1,22 @@
+//! A local judge: verdicts, small counter-examples, new problems, pictures and benchmarks.
+//!
+//! It runs your own code with your own rights. It is no sandbox.
+
+#[cfg(not(unix))]
+compile_error!("cp-judge needs Linux or macOS. On Windows, run it under WSL.");
+
+mod build;
+mod cases;
+mod cli;
+mod commands;
+mod compare;
+mod draw;
+mod import;
+mod kit;
+mod problem;
+mod progress;
+mod run;
+mod text;
+mod verdict;
+
+pub use cli::main;

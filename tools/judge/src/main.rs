@@ -1,0 +1,5 @@
+//! The `cp-judge` command.
+
+fn main() -> std::process::ExitCode {
+    cp_judge::main()
+}

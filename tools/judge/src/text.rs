@@ -1,0 +1,56 @@
+//! Showing text that came from a program, a file or a web page.
+
+use std::path::Path;
+
+const WIDTH: usize = 100;
+
+/// With everything that a terminal would hide or obey written as an escape.
+pub fn visible(text: &str) -> String {
+    let show = |symbol: char| match symbol {
+        '\\' | '\'' | '"' => symbol.to_string(),
+        _ => symbol.escape_debug().to_string(),
+    };
+    text.chars().map(show).collect()
+}
+
+/// The part of `line` around the character at `column`, made visible.
+pub fn around(line: &str, column: usize) -> String {
+    let start = if column < WIDTH * 3 / 4 { 0 } else { column - WIDTH / 4 };
+    let mut rest = line.chars().skip(start);
+    let shown = visible(&String::from_iter(rest.by_ref().take(WIDTH)));
+    format!(
+        "{}{shown}{}",
+        if start > 0 { "…" } else { "" },
+        if rest.next().is_some() { "…" } else { "" }
+    )
+}
+
+/// The first `count` lines of `text`, each cut short and made visible.
+pub fn head(text: &str, count: usize) -> Vec<String> {
+    let mut lines: Vec<_> = text.lines().take(count).map(|line| around(line, 0)).collect();
+    let left_out = text.lines().count().saturating_sub(count);
+    lines.extend((left_out > 0).then(|| format!("… and {left_out} more lines")));
+    lines
+}
+
+/// Relative to the current folder, if it is inside that.
+pub fn path(path: &Path) -> String {
+    let here = std::env::current_dir().unwrap_or_default();
+    visible(&path.strip_prefix(here).unwrap_or(path).to_string_lossy())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn invisible_characters_show_and_words_stay() {
+        assert_eq!(visible("판다\t\u{a0}\u{200b}\x1b[0m\r"), r"판다\t\u{a0}\u{200b}\u{1b}[0m\r");
+    }
+
+    #[test]
+    fn a_long_line_is_cut_around_the_place() {
+        let shown = around(&format!("{}X{}", "a".repeat(5000), "b".repeat(5000)), 5000);
+        assert_eq!(shown, format!("…{}X{}…", "a".repeat(25), "b".repeat(74)));
+    }
+}
