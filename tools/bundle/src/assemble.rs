@@ -74,7 +74,7 @@ impl Assembler<'_, '_> {
     }
 
     fn first_plan(&self) -> Result<Plan> {
-        let plan = self.analysis.first_plan(self.sources)?;
+        let plan = self.analysis.first_plan();
         let Analysis { tree, graph, .. } = self.analysis;
         for link in &self.analysis.live(&plan).links {
             if let &Link::ProcMacro { at, definition } = link {
@@ -198,6 +198,13 @@ impl Assembler<'_, '_> {
 
     fn link(&mut self, plan: &Plan) -> Result<(Live, Linked)> {
         let live = self.analysis.live(plan);
+        if let Some(id) = self.analysis.unprintable(plan, &live) {
+            bail!(
+                "{}: the macro that makes this item has to be expanded, but relies on hygiene, \
+         which text cannot keep; write the item out",
+                self.sources.place(self.analysis.tree[id].origin())
+            );
+        }
         let linked =
             Linker::new(self.analysis, self.environment, self.sources, &self.modules, plan, &live)
                 .link()?;

@@ -101,6 +101,14 @@ impl Node {
         attribute::leading(&self.tokens).find(|attribute| attribute.is(name))
     }
 
+    fn has_own_cfg(&self) -> bool {
+        let inner =
+            matches!(self.item, Item::Module).then(|| attribute::leading(&self.braces().inner));
+        attribute::leading(&self.tokens)
+            .chain(inner.into_iter().flatten())
+            .any(|found| found.is("cfg"))
+    }
+
     /// Its `cfg` attributes, each on a line of its own.
     pub fn conditions(&self) -> Tokens {
         let found = attribute::leading(&self.tokens).filter(|found| found.is("cfg"));
@@ -155,6 +163,15 @@ impl Tree {
     /// The module, trait or impl that holds it, looking through macro calls.
     pub fn container(&self, id: NodeId) -> Option<NodeId> {
         self.ancestors(id).find(|&above| !matches!(self[above].item, Item::Call(_) | Item::Use))
+    }
+
+    /// Whether every `cfg` that `id` stands under is one that `other` stands under too.
+    pub fn exists_whenever(&self, id: NodeId, other: NodeId) -> bool {
+        let outwards = |from: NodeId| [from].into_iter().chain(self.ancestors(from));
+        let innermost = outwards(id)
+            .take_while(|&above| self[above].conditional)
+            .find(|&above| self[above].has_own_cfg());
+        innermost.is_none_or(|holder| outwards(other).any(|above| above == holder))
     }
 
     /// `id` and everything below it.

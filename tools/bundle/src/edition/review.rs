@@ -80,7 +80,9 @@ impl Review<'_> {
             return Ok(());
         }
         let report = self.rustc.analyze(&self.draft.printed.text, &lint_flags(Edition::E2024))?;
-        let changes = report.diagnostics.iter().filter(|lint| Change::of(lint).is_some());
+        let changes = report.diagnostics.iter().filter(|lint| {
+            Change::of(lint).is_some() && !has_idle_else(lint, &self.draft.printed.text)
+        });
         let mut places: Vec<_> = changes
             .filter_map(|lint| {
                 Some((self.origin_of(lint).filter(is_newer)?, lint.message.as_str()))
@@ -158,4 +160,26 @@ impl Review<'_> {
         }
         Ok(edits.apply(text).map_or_else(|| text.clone(), |(fixed, _)| fixed))
     }
+}
+
+/// Whether the lint is about an `if let` whose `else` only gives a name or a literal, as in
+/// `else { None }`. Nothing there can tell whether the temporaries are gone yet.
+fn has_idle_else(lint: &Diagnostic, text: &str) -> bool {
+    let drop_points = lint.children.iter().filter(|help| help.message.contains("now dropped here"));
+    let mut rests = drop_points
+        .flat_map(|help| &help.spans)
+        .map(|span| &text[span.byte_end as usize..])
+        .peekable();
+    let is_idle = |rest: &str| {
+        let block = rest.trim_start().strip_prefix("else")?.trim_start().strip_prefix('{')?;
+        Some(
+            block
+                .split_once('}')?
+                .0
+                .trim()
+                .chars()
+                .all(|symbol| symbol.is_alphanumeric() || "_:".contains(symbol)),
+        )
+    };
+    rests.peek().is_some() && rests.all(|rest| is_idle(rest) == Some(true))
 }

@@ -135,17 +135,18 @@ impl Linker<'_, '_> {
 
         let keyword = node.tokens.iter().position(|token| token.is("use")).expect("it is a `use`");
         let mut tokens = self.rewrite(&node.tokens[..=keyword], node.krate, Place::Code);
-        // A library's macros are now visible in this crate only, so no import of them can be `pub`.
-        let imports_macro = |&child: &NodeId| {
-            let found = self.analysis.names.resolve_import(child, Namespace::Macro).found;
-            self.live.has(child)
-                && found
-                    .nodes
+        let is_crate_wide = |&child: &NodeId| {
+            let found =
+                |namespace| self.analysis.names.resolve_import(child, namespace).found.nodes;
+            let is_named = tree[child].import().is_some_and(|import| import.name().is_some());
+            is_named
+                && (found(Namespace::Macro)
                     .iter()
                     .any(|&id| tree[id].rules().is_some() && tree[id].krate != CrateId::SOLUTION)
+                    || found(Namespace::Type).iter().any(|&id| tree[id].parent.is_none()))
         };
-        if attribute::split(&tokens).1.len() == 2 && node.children.iter().any(imports_macro) {
-            tokens.splice(tokens.len() - 1..tokens.len() - 1, quote("(crate)", node.origin()));
+        if node.children.iter().filter(|&&child| self.live.has(child)).any(is_crate_wide) {
+            narrow_to_crate(&mut tokens);
         }
         if node.krate == CrateId::SOLUTION
             && imports.iter().all(|(import, _)| self.imports.can_stand(import))
@@ -198,6 +199,15 @@ impl Linker<'_, '_> {
         tokens[0].before = " ".into();
         tokens.push(Token::new(Kind::Punct, ";", origin));
         Some(tokens)
+    }
+}
+
+/// Libraries and their macros are now visible in this crate only, so no import of them can be `pub`.
+/// `tokens` end with `use`.
+pub(super) fn narrow_to_crate(tokens: &mut Tokens) {
+    if let [visibility, _] = attribute::split(tokens).1 {
+        let (keyword, restriction) = (tokens.len() - 1, quote("(crate)", visibility.origin));
+        tokens.splice(keyword..keyword, restriction);
     }
 }
 

@@ -291,6 +291,9 @@ impl<'a, 's> Linker<'a, 's> {
         tokens.truncate(keyword);
         tokens = self.rewrite(&tokens, node.krate, Place::Code);
         tokens.push(statement[0].clone().after(&before));
+        if statement[0].is("use") {
+            imports::narrow_to_crate(&mut tokens);
+        }
         tokens.extend_from_slice(&statement[1..]);
         if is_own { with_attribute("#[allow(unused_imports)]", tokens) } else { tokens }
     }

@@ -68,6 +68,12 @@ fn enclosed(
         }
         "expr" => !atomic && !alone,
         "literal" => !atomic && next.is_some_and(|token| token.is(".")),
+        // After `as`, a `<` would begin generic arguments.
+        "ty" if previous.is_some_and(|token| token.is("as"))
+            && next.is_some_and(|token| token.is_any(&["<", "<<"])) =>
+        {
+            true
+        }
         "ty" => !alone && inner.iter().any(|token| token.is("+")),
         "pat" => inner.iter().any(|token| token.is_any(&["|", "..="])),
         _ => false,

@@ -2,8 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::flatten_all;
+use super::{Rules, flatten_all};
 use crate::syntax::{Kind, Token, any_run, macro_call_at, macro_definition_at};
+
+/// Every macro of the program, by name.
+pub type Macros = HashMap<String, Vec<Rules>>;
+
+/// How deep a fragment is followed from macro to macro, before we assume that it matters.
+const FOLLOWED_CALLS: usize = 4;
 
 const PRIMITIVES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
@@ -11,9 +17,11 @@ const PRIMITIVES: [&str; 17] = [
 ];
 
 /// Text loses two things: which expansion a local name belongs to, and that a fragment is opaque.
-/// `arm_counts` has the most arms of any macro of each name.
-pub fn survives_printing(item: &[Token], arm_counts: &HashMap<String, usize>) -> bool {
-    !names_collide(&flatten_all(item)) && !fragments_matter(item, arm_counts)
+
+pub fn survives_printing(item: &[Token], macros: &Macros) -> bool {
+    let has_code = any_run(item, &mut |run| run[0].is_any(&["fn", "=", "!"]));
+    !(has_code && names_collide(&flatten_all(item)))
+        && !fragments_matter(item, macros, FOLLOWED_CALLS)
 }
 
 /// Whether two expansions wrote the same name, and it may be a variable or a label.
@@ -52,25 +60,37 @@ fn names_collide(item: &[Token]) -> bool {
     collide(item, &may_be_local, &mut HashMap::new())
 }
 
-/// Whether a further macro could treat the text of a fragment differently from the fragment.
-fn fragments_matter(item: &[Token], arm_counts: &HashMap<String, usize>) -> bool {
+/// Whether a further macro would treat the text of a fragment differently from the fragment.
+fn fragments_matter(tokens: &[Token], macros: &Macros, depth: usize) -> bool {
     let has_fragment = |group: &Token, longer_than: usize| {
         any_run(&group.inner, &mut |run| {
-            run[0].kind == Kind::Fragment && run[0].count() - 1 > longer_than
+            run[0].kind == Kind::Fragment && run[0].count() > longer_than
         })
     };
-    any_run(item, &mut |run| {
+    any_run(tokens, &mut |run| {
         if let Some((_, rules)) = macro_definition_at(run) {
-            return has_fragment(rules, 1);
+            return has_fragment(rules, 2);
         }
-        macro_call_at(run).is_some_and(|(name, arguments)| match arm_counts.get(name.name()) {
-            Some(1) => has_fragment(arguments, 1),
-            Some(_) => has_fragment(arguments, 0),
+        let Some((name, arguments)) = macro_call_at(run) else { return false };
+        let text = || flatten_all(&arguments.inner);
+        if name.is("stringify") {
             // It prints the spacing, which we do not reproduce exactly.
-            None => {
-                name.is("stringify")
-                    && flatten_all(&arguments.inner).iter().map(Token::count).sum::<usize>() > 1
+            return text().iter().map(Token::count).sum::<usize>() > 1;
+        }
+        let differs = |rules: &Rules| match (rules.expand(&arguments.inner), rules.expand(&text()))
+        {
+            (Ok((arm, exact)), Ok((text_arm, from_text))) if arm == text_arm && depth > 0 => {
+                !same_text(&flatten_all(&exact), &flatten_all(&from_text))
+                    || fragments_matter(&exact, macros, depth - 1)
             }
-        })
+            _ => true,
+        };
+        has_fragment(arguments, 0)
+            && macros.get(name.name()).is_some_and(|all| all.iter().any(differs))
     })
+}
+
+fn same_text(a: &[Token], b: &[Token]) -> bool {
+    a.len() == b.len()
+        && a.iter().zip(b).all(|(a, b)| a.text == b.text && same_text(&a.inner, &b.inner))
 }

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicU32, Ordering};
 pub use definition::Home;
 pub use flatten::flatten_all;
 use flatten::flatten_outside_macros;
-pub use hygiene::survives_printing;
+pub use hygiene::{Macros, survives_printing};
 use pattern::Pattern;
 
 use crate::syntax::{Kind, Token, Tokens};

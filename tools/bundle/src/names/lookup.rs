@@ -1,6 +1,6 @@
 //! Looking one name up.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashMap as HashMap;
 
 use super::visibility::{self, Viewer};
 use super::{Extern, Found, InProgress, Names};
@@ -12,7 +12,8 @@ pub struct Lookup<'a> {
     name: &'a str,
     namespace: Namespace,
     busy: &'a mut InProgress,
-    seen: HashSet<(NodeId, Viewer)>,
+    /// A module that is still being searched has nothing yet, which ends cycles.
+    seen: HashMap<(NodeId, Viewer), Found>,
     /// Whether a glob of a module outside the tree counts as having the name.
     trusts_foreign_globs: bool,
 }
@@ -24,7 +25,14 @@ impl<'a> Lookup<'a> {
         namespace: Namespace,
         busy: &'a mut InProgress,
     ) -> Self {
-        Lookup { names, name, namespace, busy, seen: HashSet::new(), trusts_foreign_globs: false }
+        Lookup {
+            names,
+            name,
+            namespace,
+            busy,
+            seen: HashMap::default(),
+            trusts_foreign_globs: false,
+        }
     }
 
     pub fn run_with_foreign_globs(mut self, module: NodeId) -> Found {
@@ -38,15 +46,22 @@ impl<'a> Lookup<'a> {
     }
 
     pub fn run(&mut self, module: NodeId, viewer: Viewer) -> Found {
+        if let Some(found) = self.seen.get(&(module, viewer)) {
+            return found.clone();
+        }
+        self.seen.insert((module, viewer), Found::default());
+        let found = self.search(module, viewer);
+        self.seen.insert((module, viewer), found.clone());
+        found
+    }
+
+    fn search(&mut self, module: NodeId, viewer: Viewer) -> Found {
         let (names, tree) = (self.names, self.names.tree);
         let mut found = Found::default();
-        if !self.seen.insert((module, viewer)) {
-            return found;
-        }
         let mut shadows_globs = false;
         for &id in names.bindings(module, self.name) {
             let meaning = self.meaning(id);
-            shadows_globs |= !meaning.nodes.is_empty() && !tree[id].conditional;
+            shadows_globs |= !meaning.nodes.is_empty() && tree.exists_whenever(id, module);
             if visibility::is_visible(tree, id, viewer) {
                 found.merge(meaning, &[]);
             }
@@ -60,7 +75,9 @@ impl<'a> Lookup<'a> {
             .flat_map(|table| &table.globs);
         for &glob in globs {
             let Some(target) = names.glob_targets.get(&glob) else { continue };
-            if self.busy.contains(&glob) || !visibility::is_visible(tree, glob, viewer) {
+            if self.busy.contains_key(&(glob, Namespace::Type))
+                || !visibility::is_visible(tree, glob, viewer)
+            {
                 continue;
             }
             if target.foreign && self.trusts_foreign_globs {

@@ -7,7 +7,8 @@ mod scope;
 mod tables;
 mod visibility;
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
+use std::cell::RefCell;
 
 use lookup::Lookup;
 pub use scope::InScope;
@@ -66,7 +67,7 @@ pub enum Start {
     ExternPrelude(Extern),
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 pub struct Resolution {
     pub found: Found,
     pub start: Start,
@@ -79,15 +80,23 @@ pub struct Names<'a> {
     graph: &'a Graph,
     tables: Tables<'a>,
     glob_targets: HashMap<NodeId, Found>,
+    /// Finished look-ups, by module, name and namespace.
+    known: RefCell<HashMap<(NodeId, String, Namespace), Found>>,
 }
 
-/// The imports being resolved, none of which can help to resolve itself.
-type InProgress = Vec<NodeId>;
+/// The imports that one question has met. Each is resolved once, which ends cycles and keeps the
+/// work linear; one that is still being resolved means nothing yet.
+type InProgress = HashMap<(NodeId, Namespace), Resolution>;
 
 impl<'a> Names<'a> {
     pub fn new(tree: &'a Tree, graph: &'a Graph) -> Self {
-        let mut names =
-            Names { tree, graph, tables: Tables::new(tree, graph), glob_targets: HashMap::new() };
+        let mut names = Names {
+            tree,
+            graph,
+            tables: Tables::new(tree, graph),
+            glob_targets: HashMap::default(),
+            known: RefCell::default(),
+        };
         let mut globs: Vec<_> =
             names.tables.modules.values().flat_map(|table| table.globs.clone()).collect();
         globs.sort_unstable();
@@ -107,16 +116,23 @@ impl<'a> Names<'a> {
 
     /// What `path` means in the code of the node `at`.
     pub fn resolve(&self, at: NodeId, path: &Path, namespace: Namespace) -> Resolution {
-        self.resolve_within(at, path, namespace, &mut InProgress::new())
+        self.resolve_within(at, path, namespace, &mut InProgress::default())
     }
 
     pub fn resolve_import(&self, id: NodeId, namespace: Namespace) -> Resolution {
-        self.import_within(id, namespace, &mut InProgress::new())
+        self.import_within(id, namespace, &mut InProgress::default())
     }
 
     /// What `name` means in `module` itself, preludes aside.
     pub fn lookup(&self, module: NodeId, name: &str, namespace: Namespace) -> Found {
-        Lookup::new(self, name, namespace, &mut InProgress::new()).run(module, Some(module))
+        let key = (module, name.to_owned(), namespace);
+        if let Some(found) = self.known.borrow().get(&key) {
+            return found.clone();
+        }
+        let found = Lookup::new(self, name, namespace, &mut InProgress::default())
+            .run(module, Some(module));
+        self.known.borrow_mut().insert(key, found.clone());
+        found
     }
 
     /// The items and imports that bind `name` in `module`, globs aside.
@@ -142,12 +158,15 @@ impl<'a> Names<'a> {
 
     fn import_within(&self, id: NodeId, namespace: Namespace, busy: &mut InProgress) -> Resolution {
         let import = self.tree[id].import().expect("the node is an import");
-        if busy.contains(&id) || import.form != ImportForm::Plain && namespace != Namespace::Type {
+        if import.form != ImportForm::Plain && namespace != Namespace::Type {
             return Resolution::default();
         }
-        busy.push(id);
+        if let Some(resolution) = busy.get(&(id, namespace)) {
+            return resolution.clone();
+        }
+        busy.insert((id, namespace), Resolution::default());
         let resolution = self.resolve_within(id, &import.path, namespace, busy);
-        busy.pop();
+        busy.insert((id, namespace), resolution.clone());
         resolution
     }
 
@@ -211,15 +230,18 @@ impl<'a> Names<'a> {
         if namespace == Namespace::Macro {
             for definition in self.macros_above(at).filter(|&id| self.tree[id].name() == name) {
                 found.nodes.push(definition);
-                if !self.tree[definition].conditional {
+                if self.tree.exists_whenever(definition, at) {
                     return (found, Start::MacroAbove);
                 }
             }
         }
         let start = if found.is_empty() { Start::Module } else { Start::MacroAbove };
-        if !path.global {
-            found.merge(Lookup::new(self, name, namespace, busy).run(module, Some(module)), &[]);
-        }
+        let in_module = match () {
+            () if path.global => Found::default(),
+            () if busy.is_empty() => self.lookup(module, name, namespace),
+            () => Lookup::new(self, name, namespace, busy).run(module, Some(module)),
+        };
+        found.merge(in_module, &[]);
         if !found.is_empty() {
             return (found, start);
         }

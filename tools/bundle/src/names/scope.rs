@@ -1,6 +1,6 @@
 //! What a module uses without naming it: traits, for their methods, and globs of std.
 
-use std::collections::HashSet;
+use rustc_hash::FxHashSet as HashSet;
 
 use super::Names;
 use super::visibility::{self, Viewer};
@@ -16,7 +16,7 @@ pub struct InScope {
 impl Names<'_> {
     pub fn in_scope(&self, module: NodeId) -> Vec<InScope> {
         let mut entries = Vec::new();
-        self.gather(module, Some(module), &[], &mut HashSet::new(), &mut entries);
+        self.gather(module, Some(module), &[], &mut HashSet::default(), &mut entries);
         entries
     }
 

@@ -1,6 +1,6 @@
 //! What each module and crate declares.
 
-use std::collections::HashMap;
+use rustc_hash::FxHashMap as HashMap;
 use std::rc::Rc;
 
 use super::Found;
@@ -75,7 +75,7 @@ impl<'a> Tables<'a> {
             Prelude { crates, macro_crates: Vec::new() }
         });
         let mut tables = Tables {
-            modules: HashMap::new(),
+            modules: HashMap::default(),
             preludes: preludes.collect(),
             macro_scopes: vec![None; tree.nodes.len()],
         };

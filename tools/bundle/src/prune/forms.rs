@@ -2,14 +2,12 @@
 //!
 //! An expansion can be pruned item by item, but a call is often far shorter.
 
-use std::collections::{BTreeMap, HashMap};
-
-use anyhow::{Result, bail};
+use std::collections::BTreeMap;
 
 use super::{Analysis, Live, Plan};
 use crate::cargo::CrateId;
-use crate::macros::survives_printing;
-use crate::syntax::{Sources, Token, any_run, macro_definition_at};
+use crate::macros::{Macros, Rules, survives_printing};
+use crate::syntax::{Token, any_run, macro_definition_at};
 use crate::tree::NodeId;
 
 /// The bytes that calls must save to be worth the unused items that they bring back.
@@ -17,34 +15,29 @@ const WORTH_UNUSED_ITEMS: usize = 1024;
 
 impl Analysis<'_> {
     /// Expands every call of a library whose expansion means the same as text.
-    pub fn first_plan(&self, sources: &Sources) -> Result<Plan> {
-        let mut arm_counts: HashMap<String, usize> = HashMap::new();
+    pub fn first_plan(&self) -> Plan {
+        let mut macros = Macros::new();
         for node in &self.tree.nodes {
             any_run(&node.tokens, &mut |run| {
                 if let Some((name, rules)) = macro_definition_at(run) {
-                    let count = arm_counts.entry(name.name().to_owned()).or_default();
-                    *count = rules.inner.len().div_ceil(4).max(*count);
+                    macros
+                        .entry(name.name().to_owned())
+                        .or_default()
+                        .extend(Rules::parse(&rules.inner));
                 }
                 false
             });
         }
         let mut plan = Plan::default();
         for id in self.outermost_calls() {
-            if !self.choose_form(id, &arm_counts, &mut plan) {
-                bail!(
-                    "{}: this macro call has to be expanded, but its expansion relies on hygiene, \
-                     which text cannot keep; write its items out",
-                    sources.place(self.tree[id].origin())
-                );
-            }
+            self.choose_form(id, &macros, &mut plan);
         }
-        Ok(plan)
+        plan
     }
 
     /// Keeps everything, and expands only what must be.
     pub fn unpruned_plan(&self, first: &Plan) -> Plan {
-        let mut plan =
-            Plan { keep_everything: true, as_calls: first.as_calls.clone(), ..Plan::default() };
+        let mut plan = Plan { keep_everything: true, ..first.clone() };
         self.outermost_calls()
             .filter(|&id| self.may_stay_a_call(id))
             .for_each(|id| self.print_as_call(id, &mut plan));
@@ -90,41 +83,43 @@ impl Analysis<'_> {
             .extend(self.tree.subtree(id).into_iter().filter(|&id| self.tree[id].call().is_some()));
     }
 
-    /// Returns whether the node can be printed at all, outside the call that made it.
-    fn choose_form(
-        &self,
-        id: NodeId,
-        arm_counts: &HashMap<String, usize>,
-        plan: &mut Plan,
-    ) -> bool {
+    /// Returns whether the node can be printed outside the call that made it.
+    fn choose_form(&self, id: NodeId, macros: &Macros, plan: &mut Plan) -> bool {
         let node = &self.tree[id];
-        let own_text_survives =
-            || {
-                !self.tree.ancestors(id).any(|above| {
-                    self.tree[above].call().is_some_and(|call| call.expanded_by.is_some())
-                }) || survives_printing(&node.tokens, arm_counts)
-            };
-        let as_written =
-            node.krate == CrateId::SOLUTION && self.may_stay_a_call(id) && own_text_survives();
-        let expands = !as_written
-            && node.children.iter().all(|&child| self.choose_form(child, arm_counts, plan));
-        match node.call() {
-            None => expands && own_text_survives(),
-            Some(_) if expands => true,
-            Some(_) if self.may_stay_a_call(id) && own_text_survives() => {
-                self.print_as_call(id, plan);
-                true
+        let is_expansion =
+            |above: NodeId| self.tree[above].call().is_some_and(|call| call.expanded_by.is_some());
+        let text_survives = || {
+            !self.tree.ancestors(id).any(is_expansion) || survives_printing(&node.tokens, macros)
+        };
+        let may_be_a_call = || self.may_stay_a_call(id) && text_survives();
+        if node.krate != CrateId::SOLUTION || !may_be_a_call() {
+            let stuck =
+                node.children.iter().filter(|&&child| !self.choose_form(child, macros, plan));
+            let children_survive = stuck.count() == 0;
+            if node.call().is_none() && !text_survives() {
+                plan.only_inside_calls.push(id);
+                return false;
             }
-            Some(_) => false,
+            if children_survive || !may_be_a_call() {
+                return children_survive;
+            }
         }
+        self.print_as_call(id, plan);
+        true
+    }
+
+    /// A live item whose text would mean something else, and which no printed call stands for.
+    pub fn unprintable(&self, plan: &Plan, live: &Live) -> Option<NodeId> {
+        plan.only_inside_calls.iter().copied().find(|&id| self.is_printed(id, plan, live))
+    }
+
+    fn is_printed(&self, id: NodeId, plan: &Plan, live: &Live) -> bool {
+        live.has(id) && !self.tree.ancestors(id).any(|above| plan.as_calls.contains(&above))
     }
 
     /// About how many bytes the plan prints.
     fn size(&self, plan: &Plan, live: &Live) -> usize {
         let size_of = |tokens: &[Token]| tokens.iter().map(Token::size).sum::<usize>();
-        let printed = |&id: &NodeId| {
-            live.has(id) && !self.tree.ancestors(id).any(|above| plan.as_calls.contains(&above))
-        };
         let size = |id: NodeId| match (self.tree[id].rules(), self.tree[id].call()) {
             (Some(rules), _) => {
                 let used = rules
@@ -138,6 +133,6 @@ impl Analysis<'_> {
             (_, Some(_)) if !plan.as_calls.contains(&id) => 0,
             _ => size_of(self.tree[id].code()),
         };
-        self.tree.ids().filter(printed).map(size).sum()
+        self.tree.ids().filter(|&id| self.is_printed(id, plan, live)).map(size).sum()
     }
 }

@@ -1,6 +1,8 @@
 //! Marking everything that can be reached from the solution.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use super::uses::{Link, Need};
 use super::{Analysis, Plan};
@@ -33,7 +35,7 @@ impl Analysis<'_> {
     pub fn live(&self, plan: &Plan) -> Live {
         let live = Live {
             levels: vec![Level::Dead; self.tree.nodes.len()],
-            arms: HashSet::new(),
+            arms: HashSet::default(),
             links: BTreeSet::new(),
         };
         let mut marker = Marker {
@@ -41,9 +43,9 @@ impl Analysis<'_> {
             plan,
             live,
             pending: Vec::new(),
-            mentions: HashMap::new(),
-            modules: HashMap::new(),
-            defined: HashSet::new(),
+            mentions: HashMap::default(),
+            modules: HashMap::default(),
+            defined: HashSet::default(),
         };
         if plan.keep_everything {
             for id in self
@@ -280,7 +282,10 @@ impl<'a> Marker<'a> {
                         .filter(|&(&module, _)| sees_it(module))
                         .map(|(_, &level)| level)
                         .max();
-                    self.mark_if_used(id, level.unwrap_or(Level::Dead));
+                    // On another machine, the same call may mean a type that only a `cfg` brings in.
+                    let of_type = header
+                        .map_or(Level::Used, |header| self.level_of_subjects(&header.subjects));
+                    self.mark_if_used(id, level.map_or(Level::Dead, |level| level.max(of_type)));
                 }
             }
         }

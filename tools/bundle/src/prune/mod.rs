@@ -7,7 +7,9 @@ mod uses;
 mod walk;
 
 use std::cell::OnceCell;
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::BTreeSet;
+
+use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 pub use live::Live;
 pub use uses::Link;
@@ -41,6 +43,8 @@ pub struct Plan {
     pub as_calls: HashSet<NodeId>,
     /// Functions, methods and imports that rustc has found to be unused.
     pub unused: HashSet<NodeId>,
+    /// Items from macros that rely on hygiene, which text cannot keep.
+    only_inside_calls: Vec<NodeId>,
 }
 
 impl<'a> Analysis<'a> {
@@ -49,7 +53,7 @@ impl<'a> Analysis<'a> {
         let impls = tree.ids().filter(|&id| matches!(tree[id].item, Item::Impl { .. }));
         let members = tree.ids().filter(|&id| matches!(tree[id].item, Item::Member));
         let members: Vec<_> = members.filter_map(|id| Some((id, tree.container(id)?))).collect();
-        let mut trait_members: HashMap<_, Vec<_>> = HashMap::new();
+        let mut trait_members: HashMap<_, Vec<_>> = HashMap::default();
         for &(id, container) in
             members.iter().filter(|(_, container)| matches!(tree[*container].item, Item::Trait))
         {

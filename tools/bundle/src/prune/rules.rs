@@ -84,17 +84,23 @@ pub fn header(tree: &Tree, names: &Names, id: NodeId) -> Header {
     let code = tree[id].code();
     let start = code.iter().position(|token| token.is("impl")).map_or(0, |at| at + 1);
     let end = code.iter().position(|token| token.is("where")).unwrap_or(code.len() - 1);
-    let tokens = after_generics(&code[start..end]);
+    let mut tokens = after_generics(&code[start..end]);
 
     let mut header = Header::default();
-    if let Some((path, _)) = Path::at(tokens).filter(|_| *of_trait) {
+    if let Some((path, length)) = Path::at(tokens).filter(|_| *of_trait) {
         let found = names.resolve(id, &path, Namespace::Type).found;
         if !found.foreign && !found.nodes.is_empty() {
             header.traits = found.nodes;
             header.subjects.push(header.traits.clone());
+            // A library's trait may take a marker type, which callers leave to inference.
+            tokens = after_generics(&tokens[length..]);
         }
     }
     subjects(tree, names, id, tokens, parameters, &mut header.subjects);
+    if !of_trait {
+        // `Type::new()` may be all that chooses the type's arguments.
+        header.subjects.truncate(1);
+    }
     header
 }
 

@@ -75,7 +75,7 @@ impl Walker<'_> {
     pub(super) fn macro_call(&mut self, path: &Path, arguments: &Token) {
         let candidates = self.macros_at(path);
         // With several candidates, or one under a `cfg`, std's macro of that name may yet be meant.
-        let is_certain = matches!(&candidates[..], [only] if only.node.is_none_or(|id| !self.tree[id].conditional));
+        let is_certain = matches!(&candidates[..], [only] if only.node.is_none_or(|id| self.tree.exists_whenever(id, self.at)));
         if !is_certain {
             self.walk_as(
                 Mode { in_foreign_macro: true, ..self.mode },
@@ -137,6 +137,7 @@ impl Walker<'_> {
         self.walk_as(mode, &arguments.inner);
         for word in words.into_iter().filter(|word| word.kind == Kind::Ident && word.is_name()) {
             self.need(Need::AnyNamed(word.name().to_owned()));
+            self.need(Need::TraitMember(word.name().to_owned()));
             let path = Path { global: false, segments: vec![word] };
             for named in self.macros_at(&path) {
                 self.walk_unexpanded(&named, &path, &arguments.with_inner(Vec::new()));
