@@ -31,6 +31,7 @@ pub enum Item {
         of_trait: bool,
         parameters: Vec<String>,
     },
+    ExternBlock,
     /// A struct, an enum or a union.
     Type {
         variants: Vec<String>,
@@ -53,7 +54,7 @@ pub enum Item {
     ProcMacro,
     /// A macro call where an item may stand. Its children are what it expands to.
     Call(Call),
-    /// Something that is kept whenever its parent is, such as an `extern` block.
+    /// Something that we cannot see into, such as a macro call that could not be expanded.
     Opaque,
 }
 

@@ -183,7 +183,7 @@ impl<'a, 's> Linker<'a, 's> {
                 }
                 return Ok(());
             }
-            Item::Module | Item::Trait | Item::Impl { .. } => {
+            Item::Module | Item::Trait | Item::Impl { .. } | Item::ExternBlock => {
                 let mut tokens =
                     self.rewrite(&node.tokens[..node.tokens.len() - 1], node.krate, Place::Code);
                 let mut inside = Vec::new();

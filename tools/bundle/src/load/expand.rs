@@ -2,7 +2,6 @@
 
 use anyhow::{Result, bail};
 
-use super::items::declared_values;
 use super::{Loader, Location};
 use crate::limits::{self, Excessive};
 use crate::names::Names;
@@ -37,7 +36,10 @@ impl Loader<'_, '_, '_> {
             let node = &mut self.tree[id];
             node.item = match node.call().filter(|call| call.path.last().is("thread_local")) {
                 Some(call) => {
-                    node.names = declared_values(&call.arguments.inner);
+                    let statics =
+                        call.arguments.inner.windows(2).filter(|pair| pair[0].is("static"));
+                    node.names =
+                        statics.map(|pair| (pair[1].name().to_owned(), Namespace::Value)).collect();
                     Item::Value
                 }
                 None => Item::Opaque,

@@ -10,6 +10,7 @@ pub enum Container {
     Module,
     Trait,
     Impl,
+    ExternBlock,
 }
 
 pub enum Parsed {
@@ -46,6 +47,15 @@ fn parse_item(code: &[Token], container: Container) -> Option<Parsed> {
     let unnamed = |item| Parsed::Item(item, Vec::new());
     Some(match container {
         Container::Module => module_item(parse::whole(&outline)?, code)?,
+        Container::ExternBlock => match parse::whole(&outline)? {
+            syn::ForeignItem::Fn(function) => {
+                named(Item::Value, &function.sig.ident, &[Namespace::Value])
+            }
+            syn::ForeignItem::Static(value) => {
+                named(Item::Value, &value.ident, &[Namespace::Value])
+            }
+            _ => unnamed(Item::Opaque),
+        },
         Container::Trait => match parse::whole(&outline)? {
             syn::TraitItem::Fn(function) => member(&function.sig.ident),
             syn::TraitItem::Const(constant) => member(&constant.ident),
@@ -98,18 +108,10 @@ fn module_item(item: syn::Item, code: &[Token]) -> Option<Parsed> {
             let start = code.iter().position(|token| token.is("use"))?;
             Parsed::Use(Import::statement_at(&code[start..])?.0)
         }
-        syn::Item::ForeignMod(_) => Parsed::Item(Item::Value, declared_values(body)),
+        syn::Item::ForeignMod(_) => Parsed::Item(Item::ExternBlock, Vec::new()),
         syn::Item::Macro(_) => Parsed::MacroDefinition,
         _ => Parsed::Item(Item::Opaque, Vec::new()),
     })
-}
-
-/// The functions and statics in an `extern` block or a `thread_local!`.
-pub fn declared_values(tokens: &[Token]) -> Vec<(String, Namespace)> {
-    let pairs = tokens
-        .windows(2)
-        .filter(|pair| pair[0].is_any(&["fn", "static", "mut"]) && pair[1].is_name());
-    pairs.map(|pair| (pair[1].name().to_owned(), Namespace::Value)).collect()
 }
 
 fn named(item: Item, name: &syn::Ident, namespaces: &[Namespace]) -> Parsed {

@@ -125,9 +125,12 @@ impl<'e, 's> Loader<'_, 'e, 's> {
                 }
             }
             Parsed::Item(Item::Module, names) => self.module(parent, names, tokens, location)?,
-            Parsed::Item(item @ (Item::Trait | Item::Impl { .. }), names) => {
-                let container =
-                    if matches!(item, Item::Trait) { Container::Trait } else { Container::Impl };
+            Parsed::Item(item @ (Item::Trait | Item::Impl { .. } | Item::ExternBlock), names) => {
+                let container = match item {
+                    Item::Trait => Container::Trait,
+                    Item::ExternBlock => Container::ExternBlock,
+                    _ => Container::Impl,
+                };
                 let body = tokens[tokens.len() - 1].clone();
                 let id = self.add(parent, item, names, tokens);
                 self.fill(

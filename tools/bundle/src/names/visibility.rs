@@ -26,7 +26,7 @@ fn limit(tree: &Tree, id: NodeId) -> Option<NodeId> {
     let node = match tree[id].item {
         Item::Macro(_) | Item::ProcMacro => return None,
         Item::Import(_) => &tree[tree[id].parent?],
-        // An `extern` block or a `thread_local!`, whose visibilities are inside.
+        // A `thread_local!`, whose visibilities are inside.
         Item::Value
             if !tree[id].code().iter().any(|token| token.is_any(&["fn", "const", "static"])) =>
         {

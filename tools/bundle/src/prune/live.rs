@@ -143,7 +143,7 @@ impl<'a> Marker<'a> {
                     .skip(1)
                     .for_each(|part| self.mark(part, forced));
             }
-            Item::Trait | Item::Impl { .. } => {
+            Item::Trait | Item::Impl { .. } | Item::ExternBlock => {
                 let always = |&part: &NodeId| {
                     matches!(analysis.tree[part].item, Item::AssociatedType | Item::Opaque)
                 };
@@ -224,10 +224,8 @@ impl<'a> Marker<'a> {
 
     /// A trait's impl is used without being named, once its trait and its types are.
     fn mark_impls(&mut self) {
-        for (&id, header) in &self.analysis.headers {
-            if matches!(self.analysis.tree[id].item, Item::Impl { of_trait: true, .. }) {
-                self.mark(id, self.level_of_subjects(&header.subjects));
-            }
+        for (id, subjects) in &self.analysis.effects {
+            self.mark(*id, self.level_of_subjects(subjects));
         }
     }
 

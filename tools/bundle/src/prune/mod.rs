@@ -13,9 +13,10 @@ use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 pub use live::Live;
 pub use uses::Link;
+use uses::Need;
 
 use crate::cargo::{CrateId, Graph};
-use crate::names::{InScope, Names};
+use crate::names::{Extern, InScope, Names};
 use crate::tree::{Item, NodeId, Tree};
 
 /// Facts about the program that hold however it is pruned.
@@ -24,6 +25,7 @@ pub struct Analysis<'a> {
     pub graph: &'a Graph,
     pub names: Names<'a>,
     roots: Vec<NodeId>,
+    effects: Vec<(NodeId, rules::Subjects)>,
     headers: HashMap<NodeId, rules::Header>,
     /// Functions and constants in traits and impls, with that trait or impl.
     members: Vec<(NodeId, NodeId)>,
@@ -59,10 +61,13 @@ impl<'a> Analysis<'a> {
         {
             trait_members.entry((container, tree[id].name())).or_default().push(id);
         }
-        Analysis {
+        let effects_of =
+            |id| rules::effects(tree, &names, id).into_iter().map(move |subjects| (id, subjects));
+        let mut analysis = Analysis {
             tree,
             graph,
-            roots: tree.ids().filter(|&id| rules::is_root(tree, id)).collect(),
+            roots: Vec::new(),
+            effects: tree.ids().flat_map(effects_of).collect(),
             headers: impls.map(|id| (id, rules::header(tree, &names, id))).collect(),
             members,
             trait_members,
@@ -70,7 +75,36 @@ impl<'a> Analysis<'a> {
             uses: tree.ids().map(|_| OnceCell::new()).collect(),
             in_scope: tree.ids().map(|_| OnceCell::new()).collect(),
             names,
-        }
+        };
+        let is_root = |&id: &NodeId| {
+            tree[id].krate == CrateId::SOLUTION
+                || rules::is_entry_point(&tree[id]) && analysis.is_linked(tree[id].krate)
+        };
+        analysis.roots = tree.ids().filter(is_root).collect();
+        analysis
+    }
+
+    /// Whether rustc links the crate, which it does once any code of a linked crate names it, used or
+    /// not. Only then does, say, its global allocator count.
+    fn is_linked(&self, krate: CrateId) -> bool {
+        let names_it = |id: NodeId| {
+            match &self.tree[id].item {
+        Item::ExternCrate { krate: name } => self.graph[self.tree[id].krate].dependencies.get(name) == Some(&krate),
+        _ => self.uses(id).iter().any(|usage| matches!(
+            usage.need,
+            Need::Link(Link::Crate { target: Extern::Loaded(named), .. } | Link::Absolute { target: Extern::Loaded(named), .. }) if named == krate
+        )),
+    }
+        };
+        let mut users = self
+            .graph
+            .ids()
+            .filter(|&user| self.graph[user].dependencies.values().any(|&id| id == krate));
+        krate == CrateId::SOLUTION
+            || users.any(|user| {
+                self.tree.subtree(self.tree.root(user)).into_iter().any(names_it)
+                    && self.is_linked(user)
+            })
     }
 
     fn uses(&self, id: NodeId) -> &[uses::Use] {

@@ -1,11 +1,10 @@
 //! When an item is needed although no path names it.
 
-use crate::cargo::CrateId;
 use crate::names::Names;
 use crate::syntax::attribute::Attribute;
 use crate::syntax::path::Path;
-use crate::syntax::{Kind, Token, any_run};
-use crate::tree::{Item, Namespace, NodeId, Tree};
+use crate::syntax::{Kind, Token, Tokens, any_run, macro_call_at};
+use crate::tree::{Item, Namespace, Node, NodeId, Tree};
 
 /// Attributes by which the linker or the runtime finds an item.
 const ENTRY_POINTS: [&str; 7] = [
@@ -18,63 +17,89 @@ const ENTRY_POINTS: [&str; 7] = [
     "panic_handler",
 ];
 
-/// Whether the item is kept whatever else is.
-pub fn is_root(tree: &Tree, id: NodeId) -> bool {
-    let node = &tree[id];
-    let in_module = tree.container(id) == Some(node.module);
-    let is_entry_point = |attribute: Attribute| {
+/// Whether the linker or the runtime finds the item, or something inside it, by itself.
+pub fn is_entry_point(node: &Node) -> bool {
+    let marks_one = |attribute: Attribute| {
         attribute.is_any(&ENTRY_POINTS)
             || attribute.is("cfg_attr")
                 && any_run(attribute.arguments(), &mut |run| run[0].is_any(&ENTRY_POINTS))
     };
+    node.rules().is_none()
+        && any_run(&node.tokens, &mut |run| Attribute::at(run).is_some_and(marks_one))
+}
+
+/// The ways in which an item can take effect unnamed. It does if all subjects of one way are used.
+pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Subjects> {
+    let node = &tree[id];
+    // By the orphan rule, a crate's impls matter only if something of that crate is used.
+    let with_its_crate = vec![vec![tree.root(node.krate)]];
+    let is_assertion = |name: &Token| {
+        name.name().contains("assert") || name.is_any(&["concat", "panic", "stringify"])
+    };
+    let may_hide_impls = || {
+        any_run(&node.tokens, &mut |run| {
+            macro_call_at(run).is_some_and(|(name, _)| !is_assertion(name))
+        })
+    };
     match node.item {
-        _ if node.krate == CrateId::SOLUTION => true,
-        Item::Opaque => in_module,
-        Item::Value | Item::Member => {
-            any_run(&node.tokens, &mut |run| Attribute::at(run).is_some_and(is_entry_point))
-                || node.name() == "_"
-                || has_outward_impl(&node.tokens)
-        }
+        Item::Impl { of_trait: true, .. } => vec![header(tree, names, id).subjects],
+        Item::Opaque if tree.container(id) == Some(node.module) => vec![with_its_crate],
         // `#[macro_use]` on a crate of the judge's brings macros that we cannot see.
-        Item::ExternCrate { .. } => node.attribute("macro_use").is_some(),
-        _ => false,
+        Item::ExternCrate { .. } if node.attribute("macro_use").is_some() => vec![with_its_crate],
+        Item::Value if node.name() == "_" && may_hide_impls() => vec![with_its_crate],
+        Item::Value | Item::Member => {
+            let subjects_of = |code: Tokens| {
+                let generics = code.len() - after_generics(&code).len();
+                let parameters: Vec<_> =
+                    code[..generics].iter().map(|token| token.name().to_owned()).collect();
+                let of_trait = code.iter().any(|token| token.is("for"));
+                [
+                    with_its_crate.clone(),
+                    parse_header(tree, names, id, &code, of_trait, &parameters).subjects,
+                ]
+                .concat()
+            };
+            outward_impls(&node.tokens).map(subjects_of).collect()
+        }
+        _ => Vec::new(),
     }
 }
 
-/// Whether a body holds an impl for nothing that it declares itself, which the whole program sees.
-fn has_outward_impl(tokens: &[Token]) -> bool {
-    let mut local = Vec::new();
-    let mut headers = Vec::new();
+/// The headers of the impls in a body that are for nothing declared there. The whole program sees them.
+fn outward_impls(tokens: &[Token]) -> impl Iterator<Item = Tokens> {
+    let (mut local, mut headers) = (Vec::new(), Vec::<Tokens>::new());
     any_run(tokens, &mut |run| {
         match run {
             [keyword, name, ..] if keyword.is_any(&["struct", "enum", "union", "trait"]) => {
                 local.push(name.text.clone())
             }
             [braces, ..] if braces.is("{") => {
-                let starts = (0..braces.inner.len()).filter(|&index| {
-                    braces.inner[index].is("impl")
-                        && (index == 0
-                            || braces.inner[index - 1].is_any(&[";", "{", "[", "unsafe"]))
-                });
+                let body = &braces.inner;
+                let begins_item =
+                    |index: usize| index == 0 || body[index - 1].is_any(&[";", "{", "[", "unsafe"]);
+                let starts =
+                    (0..body.len()).filter(|&index| body[index].is("impl") && begins_item(index));
                 headers.extend(starts.map(|start| {
-                    Vec::from_iter(
-                        braces.inner[start..].iter().take_while(|token| !token.is("{")).cloned(),
-                    )
+                    body[start + 1..].iter().take_while(|token| !token.is("{")).cloned().collect()
                 }));
             }
             _ => {}
         }
         false
     });
-    headers.iter().any(|header| !any_run(header, &mut |run| local.contains(&run[0].text)))
+    headers
+        .into_iter()
+        .filter(move |header| !any_run(header, &mut |run| local.contains(&run[0].text)))
 }
+
+/// An impl can apply only if the program has one node of each set: its trait, and every type that
+/// it is written for.
+pub type Subjects = Vec<Vec<NodeId>>;
 
 /// What an impl is about.
 #[derive(Default)]
 pub struct Header {
-    /// The impl can apply only if the program has one node of each set: its trait, and every type
-    /// that it is written for.
-    pub subjects: Vec<Vec<NodeId>>,
+    pub subjects: Subjects,
     /// Its trait, under each `cfg`. Empty if the trait may be outside the tree, or there is none.
     pub traits: Vec<NodeId>,
 }
@@ -83,11 +108,23 @@ pub fn header(tree: &Tree, names: &Names, id: NodeId) -> Header {
     let Item::Impl { of_trait, parameters } = &tree[id].item else { return Header::default() };
     let code = tree[id].code();
     let start = code.iter().position(|token| token.is("impl")).map_or(0, |at| at + 1);
-    let end = code.iter().position(|token| token.is("where")).unwrap_or(code.len() - 1);
-    let mut tokens = after_generics(&code[start..end]);
+    parse_header(tree, names, id, &code[start..code.len() - 1], *of_trait, parameters)
+}
+
+/// `code` is what stands between `impl` and the braces.
+fn parse_header(
+    tree: &Tree,
+    names: &Names,
+    id: NodeId,
+    code: &[Token],
+    of_trait: bool,
+    parameters: &[String],
+) -> Header {
+    let end = code.iter().position(|token| token.is("where")).unwrap_or(code.len());
+    let mut tokens = after_generics(&code[..end]);
 
     let mut header = Header::default();
-    if let Some((path, length)) = Path::at(tokens).filter(|_| *of_trait) {
+    if let Some((path, length)) = Path::at(tokens).filter(|_| of_trait) {
         let found = names.resolve(id, &path, Namespace::Type).found;
         if !found.foreign && !found.nodes.is_empty() {
             header.traits = found.nodes;
@@ -128,7 +165,7 @@ fn subjects(
     at: NodeId,
     mut tokens: &[Token],
     parameters: &[String],
-    out: &mut Vec<Vec<NodeId>>,
+    out: &mut Subjects,
 ) {
     // A projection or a macro may stand for a type that has nothing to do with its text.
     if any_run(tokens, &mut |run| run[0].is_any(&["as", "!"])) {
