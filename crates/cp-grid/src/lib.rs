@@ -38,6 +38,7 @@ mod input;
 mod prefix_sums;
 mod search;
 mod transform;
+mod vectors;
 
 pub use geometry::{DIAGONALS, KING, KNIGHT, Pos, SIDES, Shape, Step};
 pub use grid::Grid;

@@ -3,17 +3,17 @@
 //! Each café of an N × N town sells one kind of dessert. A tour is a rectangle turned by 45° on
 //! which no kind occurs twice. For each town, how many cafés does the longest tour visit?
 //!
-//! Give kind v the weight 2ᵛ. The kinds on a tour all differ exactly when the sum of their weights
-//! equals their XOR, since a repeat makes a carry. Both come from running totals along the two
-//! diagonals, so four look-ups test a whole rectangle. Few need testing: only those longer than the
-//! best so far, whose two upper sides have no repeat.
+//! Give kind v the weight 2ᵛ. Some cafés all differ exactly when the sum of their weights equals
+//! their XOR, since a repeat makes a carry. Running totals along the diagonals give both for any
+//! side at once. Few rectangles need a test: only those longer than the best so far, and none that
+//! grows out of sides which already have a repeat.
 //!
 //! O(N² · min(N, 100)²) time per town at worst, and O(N²) memory.
 
 use std::ops::{Add, Sub};
 
-use cp_grid::{Grid, Scanner, Shape, int};
-use itertools::Itertools;
+use cp_grid::{Grid, Pos, Scanner, Shape, int};
+use itertools::{Itertools, izip};
 use proconio::input;
 
 fn main() {
@@ -32,42 +32,36 @@ fn main() {
     scanner.finish();
 }
 
-/// Cells are numbered in reading order, so a diagonal step adds a constant.
-fn longest_tour(town: &Grid<u8>, totals: &mut Vec<Corner>) -> Option<usize> {
-    let (n, kinds) = (town.shape().width, town.cells());
+/// A tour leaves its top corner by `a` steps down-right and by `b` steps down-left, and visits
+/// 2(a + b) cafés. Cells are numbered in reading order, so a diagonal step adds a constant.
+fn longest_tour(town: &Grid<u8>, totals: &mut Vec<Totals>) -> Option<usize> {
+    let n = town.shape().width;
     let (down_left, down_right) = (n - 1, n + 1);
-    let weight = |cell: usize| 1u128 << kinds[cell];
     total_diagonals(town, totals);
+    // A side has its lower end, but not its upper one.
+    let cafe = |cell: usize| Desserts::one(town.cells()[cell]);
+    let left_side = |from: usize, to: usize| totals[to].going_left - totals[from].going_left;
+    let right_side = |from: usize, to: usize| totals[to].going_right - totals[from].going_right;
 
-    // A tour goes `a` steps down-right and `b` down-left from its top, and visits 2(a + b) cafés.
     let mut best = 1;
-    for pos in town.positions() {
-        let (top, rows_below) = (pos.row * n + pos.col, n - 1 - pos.row);
+    for Pos { row, col } in town.positions() {
+        let (top, rows_below) = (row * n + col, n - 1 - row);
         if rows_below <= best {
             break;
         }
-        // `upper` is the set of kinds on the two sides that meet at the top.
-        let (mut upper, mut max_b) = (weight(top), 0);
-        while max_b < pos.col.min(rows_below) && upper & weight(top + (max_b + 1) * down_left) == 0
-        {
-            max_b += 1;
-            upper |= weight(top + max_b * down_left);
-        }
-        for a in 1..(n - pos.col).min(rows_below) {
+        for a in (best + 1).saturating_sub(col).max(1)..(n - col).min(rows_below) {
             let right = top + a * down_right;
-            while max_b > 0 && (upper & weight(right) != 0 || a + max_b > rows_below) {
-                upper ^= weight(top + max_b * down_left);
-                max_b -= 1;
-            }
-            if max_b == 0 {
+            let roof = cafe(top) + right_side(top, right);
+            if !(roof + left_side(top, top + down_left)).all_differ() {
                 break;
             }
-            upper |= weight(right);
-
-            let upper_corners = totals[right].beside - totals[top].upright;
-            for b in (best + 1).saturating_sub(a).max(1)..max_b + 1 {
+            for b in (best + 1).saturating_sub(a).max(1)..col.min(rows_below - a) + 1 {
                 let (left, bottom) = (top + b * down_left, right + b * down_left);
-                if (upper_corners + totals[bottom].upright - totals[left].beside).all_differ() {
+                let three_sides = roof + left_side(top, left) + left_side(right, bottom);
+                if !three_sides.all_differ() {
+                    break;
+                }
+                if (three_sides + right_side(left, bottom - down_right)).all_differ() {
                     best = a + b;
                 }
             }
@@ -76,28 +70,23 @@ fn longest_tour(town: &Grid<u8>, totals: &mut Vec<Corner>) -> Option<usize> {
     (best > 1).then_some(2 * best)
 }
 
-/// What a cell contributes as a corner. With F and G the totals of the diagonals that come down to
-/// it from the left and the right, the four sides of a tour add up to
-/// `right.beside − left.beside + bottom.upright − top.upright`.
-#[derive(Clone, Copy)]
-struct Corner {
-    /// F − G.
-    beside: Desserts,
-    /// F + G, with the cell itself counted once.
-    upright: Desserts,
+/// All desserts on the two diagonals that come down to a cell, its own included.
+struct Totals {
+    going_left: Desserts,
+    going_right: Desserts,
 }
 
-fn total_diagonals(town: &Grid<u8>, totals: &mut Vec<Corner>) {
+/// Fills `totals`, whose memory serves town after town.
+fn total_diagonals(town: &Grid<u8>, totals: &mut Vec<Totals>) {
     let n = town.shape().width;
-    let mut from_left = vec![Desserts::default(); 2 * n];
-    let mut from_right = from_left.clone();
+    let mut going_left = vec![Desserts::default(); 2 * n];
+    let mut going_right = going_left.clone();
     totals.clear();
     for (row, kinds) in town.rows().enumerate() {
-        let diagonals = from_left[n - row..].iter_mut().zip(&mut from_right[row..]);
-        totals.extend(diagonals.zip(kinds).map(|((f, g), &kind)| {
-            let own = Desserts { sum: 1 << kind, xor: 1 << kind };
-            (*f, *g) = (*f + own, *g + own);
-            Corner { beside: *f - *g, upright: *f + *g - own }
+        let cells = izip!(kinds, &mut going_left[row..], &mut going_right[n - row..]);
+        totals.extend(cells.map(|(&kind, left, right)| {
+            (*left, *right) = (*left + Desserts::one(kind), *right + Desserts::one(kind));
+            Totals { going_left: *left, going_right: *right }
         }));
     }
 }
@@ -110,6 +99,10 @@ struct Desserts {
 }
 
 impl Desserts {
+    fn one(kind: u8) -> Self {
+        Desserts { sum: 1 << kind, xor: 1 << kind }
+    }
+
     fn all_differ(self) -> bool {
         self.sum == self.xor
     }

@@ -2,7 +2,11 @@
 
 mod bounds;
 mod bulk;
+#[cfg(any(test, not(target_arch = "x86_64")))]
+mod portable;
 mod scanner;
+#[cfg(target_arch = "x86_64")]
+mod sse2;
 mod tokens;
 
 pub use bounds::{Int, Integer, int};

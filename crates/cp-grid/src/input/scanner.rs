@@ -64,19 +64,22 @@ impl<R: BufRead> Scanner<R> {
 
     /// Reads an integer into every slot of `out`: a row, say, when the grid need not be kept.
     ///
-    /// Numbers of up to seven digits and no sign are the fastest.
+    /// Numbers of up to eight digits and no sign are the fastest.
     pub fn fill<T: Integer>(&mut self, out: &mut [T], cell: Int<T>) {
         self.try_fill(out, cell).unwrap_or_else(|reason| refuse(&reason));
     }
 
     fn try_fill<T: Integer>(&mut self, mut out: &mut [T], cell: Int<T>) -> Result<(), String> {
-        loop {
-            let admit = |value: u32| cell.admit(value.try_into().ok()?);
-            let count = self.tokens.take_short_numbers(out, admit);
-            let Some((slot, rest)) = out[count..].split_first_mut() else { return Ok(()) };
-            *slot = self.parse(|token| cell.parse(token), || cell.describe())?;
-            out = rest;
+        while !out.is_empty() {
+            let mut count = self.tokens.take_short_numbers(out, |value| {
+                value.try_into().is_ok_and(|value| cell.admit(value).is_some())
+            });
+            if count == 0 {
+                (out[0], count) = (self.parse(|token| cell.parse(token), || cell.describe())?, 1);
+            }
+            out = &mut out[count..];
         }
+        Ok(())
     }
 
     /// Reads a map of characters from `alphabet`. A row is one token, or a token for each cell.

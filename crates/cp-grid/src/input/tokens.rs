@@ -2,8 +2,9 @@
 
 use std::io::{ErrorKind, Read};
 
-use super::bulk::{LOOK_BEHIND, read_short_numbers};
+use super::bulk::{Batch, LOOK_BEHIND};
 use super::refuse;
+use crate::vectors::with_widest;
 
 const CHUNK: usize = 32 << 10;
 const MAX_TOKEN: usize = 16 << 20;
@@ -17,6 +18,7 @@ pub(super) struct Tokens<R> {
     /// The line on which the chunk begins.
     line: usize,
     taken: usize,
+    batch: Batch,
 }
 
 impl<R: Read> Tokens<R> {
@@ -24,7 +26,15 @@ impl<R: Read> Tokens<R> {
         // Zeroed memory costs nothing until it is used, which a small input never does.
         let mut buffer = vec![0; CHUNK];
         buffer[..LOOK_BEHIND].fill(b' ');
-        Tokens { reader, buffer, start: LOOK_BEHIND, end: LOOK_BEHIND, line: 1, taken: 0 }
+        Tokens {
+            reader,
+            buffer,
+            start: LOOK_BEHIND,
+            end: LOOK_BEHIND,
+            line: 1,
+            taken: 0,
+            batch: Batch::new(),
+        }
     }
 
     /// The next token, which is empty at the end of the input. Reads no further than its end.
@@ -56,15 +66,30 @@ impl<R: Read> Tokens<R> {
         &self.buffer[self.start - length..self.start]
     }
 
-    /// Fills the front of `out` on the fast path, and returns how much of it.
-    pub fn take_short_numbers<T>(
+    /// Fills the front of `out` on the fast path, and returns how much of it. If a number is not
+    /// admitted, it takes none, and leaves the careful path to find which.
+    pub fn take_short_numbers<T: Default + TryFrom<u32>>(
         &mut self,
         out: &mut [T],
-        admit: impl Fn(u32) -> Option<T>,
+        admits: impl Fn(u32) -> bool,
     ) -> usize {
-        let count = read_short_numbers(&self.buffer[..self.end], &mut self.start, out, admit);
-        self.taken += count;
-        count
+        let (values, end) = self.batch.read(&self.buffer[..self.end], self.start, out.len());
+        let (least, most) = with_widest(
+            #[inline(always)]
+            || {
+                let (mut least, mut most) = (u32::MAX, 0);
+                for (slot, &value) in out.iter_mut().zip(values) {
+                    *slot = value.try_into().unwrap_or_default();
+                    (least, most) = (least.min(value), most.max(value));
+                }
+                (least, most)
+            },
+        );
+        if !admits(least) || !admits(most) {
+            return 0;
+        }
+        (self.start, self.taken) = (end, self.taken + values.len());
+        values.len()
     }
 
     /// Whether a token can be had without waiting for more input.

@@ -6,6 +6,7 @@ mod regions;
 mod shortest;
 mod slopes;
 mod space;
+mod table;
 
 pub use paths::Paths;
 pub use rationed::RationedMoves;

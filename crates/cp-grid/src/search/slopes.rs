@@ -61,12 +61,13 @@ impl<const N: usize> Slopes<N> {
                 let (from, to) = if step.down < 0 { (row, earlier) } else { (earlier, row) };
                 let shift = step.right.unsigned_abs().min(width);
                 let (from_col, to_col) = if step.right < 0 { (shift, 0) } else { (0, shift) };
-                let pairs =
-                    recent[from % span][from_col..].iter().zip(&recent[to % span][to_col..]);
                 let masks = &mut from_below[margin + to * width + to_col..];
-                for (mask, (from, to)) in masks.iter_mut().zip(pairs) {
-                    *mask |= if from < to { 1 << bit } else { 0 };
-                }
+                mark_rises(
+                    &recent[from % span][from_col..],
+                    &recent[to % span][to_col..],
+                    masks,
+                    1 << bit,
+                );
             }
         }
         Slopes { from_below, margin, offsets }
@@ -78,13 +79,13 @@ impl<const N: usize> Slopes<N> {
     /// exactly those whose longest climb has k cells, so the answer is the number of rounds.
     pub fn longest_climb(self) -> usize {
         let Slopes { mut from_below, margin, offsets } = self;
-        let cells = margin..from_below.len() - margin;
+        let cells = &from_below[margin..from_below.len() - margin];
         // A cell is always written and only sometimes counted: branches here cannot be predicted.
-        let mut queue = vec![0u32; cells.len() + 1];
+        let mut queue = vec![0u32; cells.len() + N + 1];
         let (mut head, mut tail) = (0, 0);
-        for cell in cells {
+        for (cell, &waiting_for) in cells.iter().enumerate() {
             queue[tail] = cell as u32;
-            tail += usize::from(from_below[cell] == 0);
+            tail += usize::from(waiting_for == 0);
         }
         let mut rounds = 0;
         while head < tail {
@@ -97,15 +98,42 @@ impl<const N: usize> Slopes<N> {
             head = tail;
             for index in round {
                 let cell = queue[index] as usize;
+                // Cutting these out first leaves one bounds check for each, not one for each move.
+                let (around, free) =
+                    (&mut from_below[cell..][..=2 * margin], &mut queue[tail..][..N]);
+                let mut is_free = [false; N];
                 for (bit, &offset) in offsets.iter().enumerate() {
-                    let next = cell.wrapping_add_signed(offset);
-                    let waiting_for = from_below[next];
-                    from_below[next] = waiting_for & !(1 << bit);
-                    queue[tail] = next as u32;
-                    tail += usize::from(waiting_for == 1 << bit);
+                    let waiting_for = &mut around[margin.wrapping_add_signed(offset)];
+                    is_free[bit] = *waiting_for == 1 << bit;
+                    *waiting_for &= !(1 << bit);
                 }
+                // Apart from the loop above, whose loads would wait for these stores' addresses.
+                let mut freed = 0;
+                for (&offset, is_free) in offsets.iter().zip(is_free) {
+                    free[freed] = cell.wrapping_add_signed(offset) as u32;
+                    freed += usize::from(is_free);
+                }
+                tail += freed;
             }
         }
         rounds
     }
+}
+
+/// Sets `flag` in each mask where `from` is below `to`.
+#[inline(never)] // Inlined, it would lose the promise that the slices do not overlap.
+fn mark_rises<T: PartialOrd>(from: &[T], to: &[T], masks: &mut [u8], flag: u8) {
+    let mark = |masks: &mut [u8], from: &[T], to: &[T]| {
+        for ((mask, from), to) in masks.iter_mut().zip(from).zip(to) {
+            *mask |= flag & u8::from(from < to).wrapping_neg();
+        }
+    };
+    // Runs of sixteen fill a whole vector of masks.
+    let whole = from.len().min(to.len()) / 16 * 16;
+    for ((masks, from), to) in
+        masks.chunks_exact_mut(16).zip(from.chunks_exact(16)).zip(to.chunks_exact(16))
+    {
+        mark(masks, from, to);
+    }
+    mark(&mut masks[whole..], &from[whole..], &to[whole..]);
 }

@@ -91,8 +91,10 @@ impl Kit for Towns {
             ("lattice", Towns::generate(side, |pos| pos.row % 10 * 10 + pos.col % 10 + 1)),
             ("all-ties", Towns::generate(side, |_| 1)),
             ("no-tour", Towns::generate(side, |pos| pos.row + 1)),
-            // This hurts our method most: the upper sides never repeat, so every rectangle is tested.
+            // These hurt our method most. In the first, no side ever stops early. In the second, no tour is long
+            // enough to rule others out, and the repeats come where they cannot be predicted.
             ("repeats-only-below", Towns::generate(side, |pos| pos.col + 1)),
+            ("few-kinds", Towns::generate(side, |_| rng.usize(1..=9))),
         ]
     }
 
