@@ -1,0 +1,39 @@
+//! Breaking one wall: the fewest steps between opposite corners, through at most one wall (1).
+//!
+//! Input:
+//! ```text
+//! 5 3
+//! 000
+//! 110
+//! 000
+//! 111
+//! 000
+//! ```
+//! Output:
+//! ```text
+//! 6
+//! ```
+
+use cp_grid::{Pos, SIDES, Scanner, Shape, bfs, int};
+use proconio::input;
+
+fn main() {
+    let mut scanner = Scanner::stdin();
+    input! {
+        from &mut scanner,
+        height: with int("the height", 1..=1000),
+        width: with int("the width", 1..=1000),
+    }
+    let walls = &scanner.digit_grid(Shape { height, width });
+
+    // The extra state is the number of walls broken so far.
+    let paths = bfs(walls.shape().with_states(2), [(Pos::ORIGIN, 0)], |(pos, broken)| {
+        let moves = walls.neighbors(pos, SIDES);
+        moves
+            .map(move |next| (next, broken + usize::from(walls[next])))
+            .filter(|&(_, broken)| broken <= 1)
+    });
+    let goal = walls.shape().bottom_right();
+    let fewest = (0..2).filter_map(|broken| paths.distance((goal, broken))).min();
+    println!("{}", fewest.map_or(-1, i64::from));
+}

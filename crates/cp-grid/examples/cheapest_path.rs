@@ -1,0 +1,32 @@
+//! A cheapest path: the least sum of tolls between opposite corners, both included.
+//!
+//! Input:
+//! ```text
+//! 3 3
+//! 1 9 1
+//! 1 9 1
+//! 1 2 1
+//! ```
+//! Output:
+//! ```text
+//! 6
+//! ```
+
+use cp_grid::{Pos, SIDES, Scanner, Shape, dijkstra, int};
+use proconio::input;
+
+fn main() {
+    let mut scanner = Scanner::stdin();
+    input! {
+        from &mut scanner,
+        height: with int("the height", 1..=1000),
+        width: with int("the width", 1..=1000),
+    }
+    let tolls = scanner.grid(Shape { height, width }, int("a toll", 0..=1_000_000_000));
+
+    let paths = dijkstra(tolls.shape(), [Pos::ORIGIN], |pos| {
+        tolls.neighbors(pos, SIDES).map(|next| (next, tolls[next]))
+    });
+    let rest = paths.distance(tolls.shape().bottom_right()).expect("every cell can be reached");
+    println!("{}", tolls[Pos::ORIGIN] + rest);
+}

@@ -1,0 +1,31 @@
+//! Moves that cost 0 or 1: the fewest walls (`#`) to break between opposite corners.
+//!
+//! Input:
+//! ```text
+//! 3 4
+//! .#..
+//! ###.
+//! .##.
+//! ```
+//! Output:
+//! ```text
+//! 1
+//! ```
+
+use cp_grid::{Pos, SIDES, Scanner, Shape, int, zero_one_bfs};
+use proconio::input;
+
+fn main() {
+    let mut scanner = Scanner::stdin();
+    input! {
+        from &mut scanner,
+        height: with int("the height", 1..=1000),
+        width: with int("the width", 1..=1000),
+    }
+    let map = scanner.char_grid(Shape { height, width }, ".#");
+
+    let paths = zero_one_bfs(map.shape(), [Pos::ORIGIN], |pos| {
+        map.neighbors(pos, SIDES).map(|next| (next, u32::from(map[next] == '#')))
+    });
+    println!("{}", paths.distance(map.shape().bottom_right()).expect("every cell can be reached"));
+}

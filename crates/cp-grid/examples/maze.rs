@@ -1,0 +1,40 @@
+//! A maze: draws a shortest way from `S` to `G`.
+//!
+//! Input:
+//! ```text
+//! 3 5
+//! S#..G
+//! .#.#.
+//! ...#.
+//! ```
+//! Output:
+//! ```text
+//! 8
+//! S#**G
+//! *#*#.
+//! ***#.
+//! ```
+
+use cp_grid::{SIDES, Scanner, Shape, bfs, int};
+use proconio::input;
+
+fn main() {
+    let mut scanner = Scanner::stdin();
+    input! {
+        from &mut scanner,
+        height: with int("the height", 1..=1000),
+        width: with int("the width", 1..=1000),
+    }
+    let mut maze = scanner.char_grid(Shape { height, width }, ".#SG");
+
+    let paths = bfs(maze.shape(), maze.find_all('S'), |pos| {
+        maze.neighbors(pos, SIDES).filter(|&next| maze[next] != '#')
+    });
+    let Some(route) = maze.find_all('G').find_map(|goal| paths.route(goal)) else {
+        return println!("-1");
+    };
+    for &pos in &route[1..route.len() - 1] {
+        maze[pos] = '*';
+    }
+    println!("{}\n{}", route.len() - 1, maze.display(""));
+}

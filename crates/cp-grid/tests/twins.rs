@@ -1,0 +1,218 @@
+//! Each piece against a naive twin, on small grids with random move sets.
+
+use std::collections::BTreeMap;
+
+use cp_grid::*;
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+
+fn grids(max_side: usize, max_value: u8) -> impl Strategy<Value = Grid<u8>> {
+    (1..=max_side, 1..=max_side).prop_flat_map(move |(height, width)| {
+        let cells = prop::collection::vec(0..=max_value, height * width);
+        cells.prop_map(move |cells| Grid::from_vec(Shape { height, width }, cells))
+    })
+}
+
+fn move_sets() -> impl Strategy<Value = [Step; 4]> {
+    let step = (-3..=3isize, -3..=3isize).prop_map(|(down, right)| Step::new(down, right));
+    prop_oneof![Just(SIDES), Just(DIAGONALS), prop::array::uniform4(step)]
+}
+
+/// By comparing `pos` with every cell.
+fn naive_neighbors<T>(grid: &Grid<T>, pos: Pos, moves: &[Step]) -> Vec<Pos> {
+    let step_to = |next: Pos| {
+        Step::new(next.row as isize - pos.row as isize, next.col as isize - pos.col as isize)
+    };
+    moves
+        .iter()
+        .flat_map(|&step| grid.positions().filter(move |&next| step_to(next) == step))
+        .collect()
+}
+
+/// Tries every move again until nothing improves.
+fn naive_distances<S: Ord + Copy>(
+    starts: &[S],
+    moves: impl Fn(S) -> Vec<(S, u64)>,
+) -> BTreeMap<S, u64> {
+    let mut known: BTreeMap<S, u64> = starts.iter().map(|&start| (start, 0)).collect();
+    loop {
+        let before = known.clone();
+        for (&state, &distance) in &before {
+            for (next, cost) in moves(state) {
+                let best = known.entry(next).or_insert(u64::MAX);
+                *best = (distance + cost).min(*best);
+            }
+        }
+        if known == before {
+            return known;
+        }
+    }
+}
+
+/// Checks every distance, and that every route is made of moves and costs that much.
+fn check_paths<S: Space, D: Copy + Ord + Into<u64>>(
+    space: S,
+    paths: &Paths<S, D>,
+    starts: &[S::State],
+    moves: impl Fn(S::State) -> Vec<(S::State, u64)>,
+) where
+    S::State: Ord + std::fmt::Debug,
+{
+    let expected = naive_distances(starts, &moves);
+    for state in (0..space.size()).map(|index| space.state(index)) {
+        assert_eq!(paths.distance(state).map(Into::into), expected.get(&state).copied());
+        let cost = paths.route(state).map(|route| {
+            assert!(starts.contains(&route[0]) && route.ends_with(&[state]));
+            let cost = |pair: &[S::State]| {
+                moves(pair[0]).iter().find(|(next, _)| *next == pair[1]).unwrap().1
+            };
+            route.windows(2).map(cost).sum()
+        });
+        assert_eq!(cost, expected.get(&state).copied());
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+    #[test]
+    fn neighbors(grid in grids(5, 0), moves in move_sets()) {
+        for pos in grid.positions() {
+            prop_assert_eq!(Vec::from_iter(grid.neighbors(pos, moves)), naive_neighbors(&grid, pos, &moves));
+        }
+    }
+
+    #[test]
+    fn shortest_paths(grid in grids(6, 5), moves in move_sets()) {
+        let (shape, grid) = (grid.shape(), &grid);
+        let starts: Vec<_> = grid.find_all(0).take(3).collect();
+        let open = |pos| naive_neighbors(grid, pos, &moves).into_iter().filter(|&next| grid[next] != 5);
+        let costing = |cost: fn(u8) -> u8| move |pos| Vec::from_iter(open(pos).map(|next| (next, cost(grid[next]).into())));
+
+        check_paths(shape, &bfs(shape, starts.clone(), open), &starts, costing(|_| 1));
+        let zero_one = |pos| open(pos).map(|next| (next, u32::from(grid[next] % 2)));
+        check_paths(shape, &zero_one_bfs(shape, starts.clone(), zero_one), &starts, costing(|cell| cell % 2));
+        check_paths(shape, &dijkstra(shape, starts.clone(), costing(|cell| cell)), &starts, costing(|cell| cell));
+    }
+
+    #[test]
+    fn search_with_extra_state(grid in grids(5, 2), moves in move_sets()) {
+        let (space, starts) = (grid.shape().with_states(3), [(Pos::ORIGIN, 0)]);
+        let successors = |(pos, sum): (Pos, usize)| {
+            Vec::from_iter(grid.neighbors(pos, moves).map(|next| ((next, (sum + usize::from(grid[next])) % 3), 1)))
+        };
+        let paths = bfs(space, starts, |state| successors(state).into_iter().map(|(next, _)| next));
+        check_paths(space, &paths, &starts, successors);
+        check_paths(space, &dijkstra(space, starts, successors), &starts, successors);
+    }
+
+    #[test]
+    fn rationed_moves(grid in grids(24, 3), free in move_sets(), rationed in move_sets()) {
+        let open = &Grid::from_fn(grid.shape(), |pos| pos == Pos::ORIGIN || grid[pos] != 0);
+        let paths = bfs(grid.shape().with_states(5), [(Pos::ORIGIN, 0)], |(pos, used)| {
+            let moves = |steps, used| open.neighbors(pos, steps).map(move |next| (next, used));
+            moves(free, used).chain(moves(rationed, used + 1)).filter(|&(next, used)| open[next] && used < 5)
+        });
+        let within = |ration| Grid::from_fn(grid.shape(), |pos| (0..=ration).filter_map(|used| paths.distance((pos, used))).min());
+        let mut table = RationedMoves::new(open, Pos::ORIGIN, free, rationed);
+        for ration in 0..4 {
+            prop_assert_eq!(Grid::from_fn(grid.shape(), |pos| table.distance(pos)), within(ration));
+            prop_assert_eq!(table.allow_one_more(), within(ration) != within(ration + 1));
+        }
+    }
+
+    #[test]
+    fn longest_climb(grid in grids(20, 5), moves in move_sets()) {
+        fn from(grid: &Grid<u8>, pos: Pos, moves: [Step; 4]) -> usize {
+            let higher = grid.neighbors(pos, moves).filter(|&next| grid[next] > grid[pos]);
+            1 + higher.map(|next| from(grid, next, moves)).max().unwrap_or(0)
+        }
+        let expected = grid.positions().map(|pos| from(&grid, pos, moves)).max();
+        prop_assert_eq!(Some(Slopes::new(&grid, moves).longest_climb()), expected);
+    }
+
+    #[test]
+    fn regions(grid in grids(5, 2), [a, b, ..] in move_sets()) {
+        let moves = [a, b, Step::new(-a.down, -a.right), Step::new(-b.down, -b.right)];
+        let colors = Regions::of_links(grid.shape(), moves, |from, to| grid[from] == grid[to]);
+        let ones = Regions::of_cells(grid.shape(), moves, |pos| grid[pos] == 1);
+        for pos in grid.positions() {
+            let alike = |from| naive_neighbors(&grid, from, &moves).into_iter().filter(|&to| grid[to] == grid[pos]);
+            let region = Vec::from_iter(naive_distances(&[pos], |from| alike(from).map(|to| (to, 0)).collect()).into_keys());
+            prop_assert_eq!(ones.label(pos).is_some(), grid[pos] == 1);
+            for found in [&colors, &ones] {
+                let Some(label) = found.label(pos) else { continue };
+                prop_assert_eq!(&Vec::from_iter(grid.positions().filter(|&other| found.label(other) == Some(label))), &region);
+                prop_assert_eq!(found.sizes()[label], region.len());
+            }
+        }
+        prop_assert_eq!(colors.sizes().iter().sum::<usize>(), grid.shape().area());
+    }
+
+    #[test]
+    fn prefix_sums(grid in grids(6, 255), ends: [prop::sample::Index; 4]) {
+        let range = |ends: &[prop::sample::Index], side: usize| {
+            let (a, b) = (ends[0].index(side + 1), ends[1].index(side + 1));
+            a.min(b)..a.max(b)
+        };
+        let (rows, cols) = (range(&ends[..2], grid.shape().height), range(&ends[2..], grid.shape().width));
+        let inside = grid.positions().filter(|pos| rows.contains(&pos.row) && cols.contains(&pos.col));
+        let expected: u32 = inside.map(|pos| u32::from(grid[pos])).sum();
+        prop_assert_eq!(PrefixSums::<u32>::new(&grid).sum(rows, cols), expected);
+    }
+
+    #[test]
+    fn transforms(grid in grids(5, 255)) {
+        let (last_row, last_col) = (grid.shape().height - 1, grid.shape().width - 1);
+        for pos @ Pos { row, col } in grid.positions() {
+            prop_assert_eq!(grid.transposed()[Pos::new(col, row)], grid[pos]);
+            prop_assert_eq!(grid.rotated_clockwise()[Pos::new(col, last_row - row)], grid[pos]);
+            prop_assert_eq!(grid.rotated_counterclockwise()[Pos::new(last_col - col, row)], grid[pos]);
+            prop_assert_eq!(grid.flipped_left_right()[Pos::new(row, last_col - col)], grid[pos]);
+            prop_assert_eq!(grid.flipped_top_bottom()[Pos::new(last_row - row, col)], grid[pos]);
+        }
+    }
+
+    #[test]
+    fn what_is_printed_reads_back(grid in grids(12, 9), separator in " ?") {
+        let text = grid.display(&separator).to_string();
+        prop_assert_eq!(&Scanner::new(text.as_bytes()).digit_grid(grid.shape()), &grid);
+        let text = format!("{:3}", grid.display(""));
+        prop_assert_eq!(Scanner::new(text.as_bytes()).grid(grid.shape(), int("a cell", 0..=9)), grid);
+    }
+}
+
+#[test]
+fn rationed_moves_sort_distances_of_several_bytes() {
+    // Corridors that wind back and forth, 3,000 cells in all.
+    let is_open = |Pos { row, col }| row % 2 == 0 || col == if row % 4 == 1 { 99 } else { 0 };
+    let open = &Grid::from_fn(Shape { height: 61, width: 100 }, is_open);
+    let paths = bfs(open.shape().with_states(3), [(Pos::ORIGIN, 0)], |(pos, used)| {
+        let jumps = open.neighbors(pos, KNIGHT).map(move |next| (next, used + 1));
+        open.neighbors(pos, SIDES)
+            .map(move |next| (next, used))
+            .chain(jumps)
+            .filter(|&(next, used)| open[next] && used < 3)
+    });
+    let mut table = RationedMoves::new(open, Pos::ORIGIN, SIDES, KNIGHT);
+    assert!(table.allow_one_more() && table.allow_one_more());
+    for pos in open.positions() {
+        assert_eq!(
+            table.distance(pos),
+            (0..3).filter_map(|used| paths.distance((pos, used))).min()
+        );
+    }
+}
+
+#[test]
+fn a_climb_may_visit_every_cell() {
+    let snake = |Pos { row, col }| row * 90 + if row % 2 == 0 { col } else { 89 - col };
+    assert_eq!(Slopes::new(&Grid::from_fn(Shape::square(90), snake), SIDES).longest_climb(), 8100);
+}
+
+#[test]
+#[should_panic(expected = "row 0, column 3 is outside a grid of 2 rows and 3 columns")]
+fn a_column_past_the_edge_does_not_reach_the_next_row() {
+    let grid = Grid::filled(Shape { height: 2, width: 3 }, 0);
+    std::hint::black_box(grid[Pos::new(0, 3)]);
+}
