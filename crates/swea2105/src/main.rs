@@ -108,6 +108,7 @@ impl Desserts {
     }
 }
 
+#[allow(clippy::suspicious_arithmetic_impl)] // XOR is how a set adds, and subtracts too.
 impl Add for Desserts {
     type Output = Self;
 
@@ -116,6 +117,7 @@ impl Add for Desserts {
     }
 }
 
+#[allow(clippy::suspicious_arithmetic_impl)]
 impl Sub for Desserts {
     type Output = Self;
 

@@ -42,16 +42,11 @@ impl Imports {
             match link {
                 Link::Crate { target: Extern::Loaded(krate), .. }
                     if graph[*krate].role != Role::Inlined => {}
-                Link::Crate { module, name, target: Extern::Loaded(krate) } => {
-                    if *module != top || modules.of(*krate) != name {
-                        add(
-                            *module,
-                            format!(
-                                "#[allow(unused_imports)] use {};",
-                                renamed(&modules.path(*krate), name)
-                            ),
-                        );
-                    }
+                Link::Crate { module, name, target: Extern::Loaded(krate) }
+                    if *module != top || modules.of(*krate) != name =>
+                {
+                    let path = renamed(&modules.path(*krate), name);
+                    add(*module, format!("#[allow(unused_imports)] use {path};"));
                 }
                 Link::Crate { module, name, target: Extern::Outside(real) } => {
                     add(*module, format!("extern crate {};", renamed(real, name)));

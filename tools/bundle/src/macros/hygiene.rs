@@ -17,11 +17,10 @@ const PRIMITIVES: [&str; 17] = [
 ];
 
 /// Text loses two things: which expansion a local name belongs to, and that a fragment is opaque.
-
 pub fn survives_printing(item: &[Token], macros: &Macros) -> bool {
     let has_code = any_run(item, &mut |run| run[0].is_any(&["fn", "=", "!"]));
-    !(has_code && names_collide(&flatten_all(item)))
-        && !fragments_matter(item, macros, FOLLOWED_CALLS)
+    let loses_hygiene = has_code && names_collide(&flatten_all(item));
+    !loses_hygiene && !fragments_matter(item, macros, FOLLOWED_CALLS)
 }
 
 /// Whether two expansions wrote the same name, and it may be a variable or a label.
