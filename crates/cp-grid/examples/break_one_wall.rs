@@ -24,15 +24,15 @@ fn main() {
         height: with int("the height", 1..=1000),
         width: with int("the width", 1..=1000),
     }
-    let walls = &scanner.digit_grid(Shape { height, width });
+    let walls = scanner.digit_grid(Shape { height, width });
 
     // The extra state is the number of walls broken so far.
-    let paths = bfs(walls.shape().with_states(2), [(Pos::ORIGIN, 0)], |(pos, broken)| {
-        let moves = walls.neighbors(pos, SIDES);
-        moves
-            .map(move |next| (next, broken + usize::from(walls[next])))
-            .filter(|&(_, broken)| broken <= 1)
-    });
+    let paths =
+        bfs(walls.shape().with_states(2), [(Pos::ORIGIN, 0)], SIDES, |(pos, broken), step| {
+            let next = walls.step(pos, step)?;
+            let broken = broken + usize::from(walls[next]);
+            (broken <= 1).then_some((next, broken))
+        });
     let goal = walls.shape().bottom_right();
     let fewest = (0..2).filter_map(|broken| paths.distance((goal, broken))).min();
     println!("{}", fewest.map_or(-1, i64::from));

@@ -24,8 +24,8 @@ fn main() {
     }
     let tolls = scanner.grid(Shape { height, width }, int("a toll", 0..=1_000_000_000));
 
-    let paths = dijkstra(tolls.shape(), [Pos::ORIGIN], |pos| {
-        tolls.neighbors(pos, SIDES).map(|next| (next, tolls[next]))
+    let paths = dijkstra(tolls.shape(), [Pos::ORIGIN], SIDES, |pos, step| {
+        tolls.step(pos, step).map(|next| (next, tolls[next]))
     });
     let rest = paths.distance(tolls.shape().bottom_right()).expect("every cell can be reached");
     println!("{}", tolls[Pos::ORIGIN] + rest);

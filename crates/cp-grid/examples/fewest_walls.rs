@@ -24,8 +24,8 @@ fn main() {
     }
     let map = scanner.char_grid(Shape { height, width }, ".#");
 
-    let paths = zero_one_bfs(map.shape(), [Pos::ORIGIN], |pos| {
-        map.neighbors(pos, SIDES).map(|next| (next, u32::from(map[next] == '#')))
+    let paths = zero_one_bfs(map.shape(), [Pos::ORIGIN], SIDES, |pos, step| {
+        map.step(pos, step).map(|next| (next, u32::from(map[next] == '#')))
     });
     println!("{}", paths.distance(map.shape().bottom_right()).expect("every cell can be reached"));
 }

@@ -27,8 +27,8 @@ fn main() {
     }
     let mut maze = scanner.char_grid(Shape { height, width }, ".#SG");
 
-    let paths = bfs(maze.shape(), maze.find_all('S'), |pos| {
-        maze.neighbors(pos, SIDES).filter(|&next| maze[next] != '#')
+    let paths = bfs(maze.shape(), maze.find_all('S'), SIDES, |pos, step| {
+        maze.step(pos, step).filter(|&next| maze[next] != '#')
     });
     let Some(route) = maze.find_all('G').find_map(|goal| paths.route(goal)) else {
         return println!("-1");

@@ -24,8 +24,8 @@ fn main() {
     }
     let tomatoes = scanner.grid(Shape { height, width }, int("a tomato", -1..=1));
 
-    let days = bfs(tomatoes.shape(), tomatoes.find_all(1), |pos| {
-        tomatoes.neighbors(pos, SIDES).filter(|&next| tomatoes[next] == 0)
+    let days = bfs(tomatoes.shape(), tomatoes.find_all(1), SIDES, |pos, step| {
+        tomatoes.step(pos, step).filter(|&next| tomatoes[next] == 0)
     });
     let last = tomatoes.find_all(0).try_fold(0, |last, pos| Some(days.distance(pos)?.max(last)));
     println!("{}", last.map_or(-1, i64::from));

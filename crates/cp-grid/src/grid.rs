@@ -85,6 +85,12 @@ impl<T> Grid<T> {
         self.positions().filter(move |&pos| self[pos] == value)
     }
 
+    /// Where `step` leads from `pos`, if that is inside.
+    #[inline]
+    pub fn step(&self, pos: Pos, step: Step) -> Option<Pos> {
+        self.shape.step(pos, step)
+    }
+
     /// The cells inside that `moves` lead to from `pos`, in the order of `moves`.
     #[inline]
     pub fn neighbors<const N: usize>(

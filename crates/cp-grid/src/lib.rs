@@ -12,8 +12,8 @@
 //! }
 //! let maze = scanner.char_grid(Shape { height, width }, ".#");
 //!
-//! let paths = bfs(maze.shape(), [Pos::ORIGIN], |pos| {
-//!     maze.neighbors(pos, SIDES).filter(|&next| maze[next] == '.')
+//! let paths = bfs(maze.shape(), [Pos::ORIGIN], SIDES, |pos, step| {
+//!     maze.step(pos, step).filter(|&next| maze[next] == '.')
 //! });
 //! assert_eq!(paths.distance(Pos::new(0, 2)), Some(4));
 //! ```

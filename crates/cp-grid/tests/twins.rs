@@ -72,6 +72,25 @@ fn check_paths<S: Space, D: Copy + Ord + Into<u64>>(
     }
 }
 
+/// The textbook's search, over a cell and the number of rationed moves made.
+fn counting_rationed_moves<const N: usize>(
+    open: &Grid<bool>,
+    free: [Step; 4],
+    rationed: [Step; N],
+    ration: usize,
+) -> Paths<StateSpace> {
+    let moves = [&free.map(|step| (step, 0))[..], &rationed.map(|step| (step, 1))].concat();
+    bfs(
+        open.shape().with_states(ration + 1),
+        [(Pos::ORIGIN, 0)],
+        moves,
+        |(pos, used), (step, cost)| {
+            Some((open.step(pos, step)?, used + cost))
+                .filter(|&(next, used)| open[next] && used <= ration)
+        },
+    )
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
 
@@ -89,30 +108,29 @@ proptest! {
         let open = |pos| naive_neighbors(grid, pos, &moves).into_iter().filter(|&next| grid[next] != 5);
         let costing = |cost: fn(u8) -> u8| move |pos| Vec::from_iter(open(pos).map(|next| (next, cost(grid[next]).into())));
 
-        check_paths(shape, &bfs(shape, starts.clone(), open), &starts, costing(|_| 1));
-        let zero_one = |pos| open(pos).map(|next| (next, u32::from(grid[next] % 2)));
-        check_paths(shape, &zero_one_bfs(shape, starts.clone(), zero_one), &starts, costing(|cell| cell % 2));
-        check_paths(shape, &dijkstra(shape, starts.clone(), costing(|cell| cell)), &starts, costing(|cell| cell));
+        let follow = |pos, step| grid.step(pos, step).filter(|&next| grid[next] != 5);
+        check_paths(shape, &bfs(shape, starts.clone(), moves, follow), &starts, costing(|_| 1));
+        let zero_one = |pos, step| follow(pos, step).map(|next| (next, u32::from(grid[next] % 2)));
+        check_paths(shape, &zero_one_bfs(shape, starts.clone(), moves, zero_one), &starts, costing(|cell| cell % 2));
+        let weighted = |pos, step| follow(pos, step).map(|next| (next, grid[next].into()));
+        check_paths(shape, &dijkstra(shape, starts.clone(), moves, weighted), &starts, costing(|cell| cell));
     }
 
     #[test]
     fn search_with_extra_state(grid in grids(5, 2), moves in move_sets()) {
         let (space, starts) = (grid.shape().with_states(3), [(Pos::ORIGIN, 0)]);
-        let successors = |(pos, sum): (Pos, usize)| {
-            Vec::from_iter(grid.neighbors(pos, moves).map(|next| ((next, (sum + usize::from(grid[next])) % 3), 1)))
-        };
-        let paths = bfs(space, starts, |state| successors(state).into_iter().map(|(next, _)| next));
+        let enter = |next, sum: usize| (next, (sum + usize::from(grid[next])) % 3);
+        let successors = |(pos, sum)| Vec::from_iter(grid.neighbors(pos, moves).map(|next| (enter(next, sum), 1)));
+        let follow = |(pos, sum), step| Some(enter(grid.step(pos, step)?, sum));
+        check_paths(space, &bfs(space, starts, moves, follow), &starts, successors);
+        let paths = dijkstra(space, starts, moves, |state, step| Some((follow(state, step)?, 1)));
         check_paths(space, &paths, &starts, successors);
-        check_paths(space, &dijkstra(space, starts, successors), &starts, successors);
     }
 
     #[test]
     fn rationed_moves(grid in grids(24, 3), free in move_sets(), rationed in move_sets()) {
         let open = &Grid::from_fn(grid.shape(), |pos| pos == Pos::ORIGIN || grid[pos] != 0);
-        let paths = bfs(grid.shape().with_states(5), [(Pos::ORIGIN, 0)], |(pos, used)| {
-            let moves = |steps, used| open.neighbors(pos, steps).map(move |next| (next, used));
-            moves(free, used).chain(moves(rationed, used + 1)).filter(|&(next, used)| open[next] && used < 5)
-        });
+        let paths = counting_rationed_moves(open, free, rationed, 4);
         let within = |ration| Grid::from_fn(grid.shape(), |pos| (0..=ration).filter_map(|used| paths.distance((pos, used))).min());
         let mut table = RationedMoves::new(open, Pos::ORIGIN, free, rationed);
         for ration in 0..4 {
@@ -187,13 +205,7 @@ fn rationed_moves_sort_distances_of_several_bytes() {
     // Corridors that wind back and forth, 3,000 cells in all.
     let is_open = |Pos { row, col }| row % 2 == 0 || col == if row % 4 == 1 { 99 } else { 0 };
     let open = &Grid::from_fn(Shape { height: 61, width: 100 }, is_open);
-    let paths = bfs(open.shape().with_states(3), [(Pos::ORIGIN, 0)], |(pos, used)| {
-        let jumps = open.neighbors(pos, KNIGHT).map(move |next| (next, used + 1));
-        open.neighbors(pos, SIDES)
-            .map(move |next| (next, used))
-            .chain(jumps)
-            .filter(|&(next, used)| open[next] && used < 3)
-    });
+    let paths = counting_rationed_moves(open, SIDES, KNIGHT, 2);
     let mut table = RationedMoves::new(open, Pos::ORIGIN, SIDES, KNIGHT);
     assert!(table.allow_one_more() && table.allow_one_more());
     for pos in open.positions() {

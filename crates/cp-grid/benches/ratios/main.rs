@@ -37,26 +37,28 @@ fn main() -> ExitCode {
         rows[SIDE - 1][SIDE - 1].into()
     };
     let plain = || {
-        let paths =
-            bfs(shape, start, |pos| grid.neighbors(pos, SIDES).filter(|&next| grid[next] < WALL));
+        let paths = bfs(shape, start, SIDES, |pos, step| {
+            grid.step(pos, step).filter(|&next| grid[next] < WALL)
+        });
         black_box(paths).distance(goal).unwrap().into()
     };
     let with_state = || {
-        let paths = bfs(shape.with_states(2), [(Pos::ORIGIN, 0)], |(pos, broken)| {
-            let enter = move |next| (next, broken + usize::from(grid[next] >= WALL));
-            grid.neighbors(pos, SIDES).map(enter).filter(|&(_, broken)| broken < 2)
+        let paths = bfs(shape.with_states(2), [(Pos::ORIGIN, 0)], SIDES, |(pos, broken), step| {
+            let next = grid.step(pos, step)?;
+            let broken = broken + usize::from(grid[next] >= WALL);
+            (broken < 2).then_some((next, broken))
         });
         black_box(paths).distance((goal, 1)).unwrap().into()
     };
     let zero_one = || {
-        let paths = zero_one_bfs(shape, start, |pos| {
-            grid.neighbors(pos, SIDES).map(|next| (next, u32::from(grid[next] % 2)))
+        let paths = zero_one_bfs(shape, start, SIDES, |pos, step| {
+            grid.step(pos, step).map(|next| (next, u32::from(grid[next] % 2)))
         });
         black_box(paths).distance(goal).unwrap().into()
     };
     let weighted = || {
-        let paths = dijkstra(shape, start, |pos| {
-            grid.neighbors(pos, SIDES).map(|next| (next, grid[next].into()))
+        let paths = dijkstra(shape, start, SIDES, |pos, step| {
+            grid.step(pos, step).map(|next| (next, grid[next].into()))
         });
         black_box(paths).distance(goal).unwrap()
     };

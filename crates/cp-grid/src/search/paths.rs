@@ -37,6 +37,7 @@ impl<S: Space, D: Copy + Ord> Paths<S, D> {
         Some(route)
     }
 
+    #[inline]
     pub(super) fn new(space: S, unreached: D) -> Self {
         let size = space.size();
         assert!(u32::try_from(size).is_ok(), "a search takes fewer than 2^32 states");

@@ -33,6 +33,7 @@ pub struct Regions {
 
 impl Regions {
     /// Groups the cells for which `belongs` holds. The others are in no region.
+    #[inline]
     pub fn of_cells<const N: usize>(
         shape: Shape,
         moves: [Step; N],
@@ -42,6 +43,7 @@ impl Regions {
     }
 
     /// Groups all cells. Two that are a move apart are joined if `linked` holds for them.
+    #[inline]
     pub fn of_links<const N: usize>(
         shape: Shape,
         moves: [Step; N],
@@ -68,32 +70,36 @@ impl Regions {
         (self.labels[pos] != NO_REGION).then(|| self.labels[pos] as usize)
     }
 
+    #[inline]
     fn flood<const N: usize>(
         shape: Shape,
         moves: [Step; N],
         belongs: impl Fn(Pos) -> bool,
         linked: impl Fn(Pos, Pos) -> bool,
     ) -> Self {
-        let mut labels = Grid::filled(shape, NO_REGION);
+        let mut labels = vec![NO_REGION; shape.area()];
         let (mut sizes, mut pending) = (Vec::new(), Vec::new());
-        shape.positions().for_each(|first| {
-            if !belongs(first) || labels[first] != NO_REGION {
-                return;
-            }
-            let (label, mut size) = (sizes.len() as u32, 0);
-            labels[first] = label;
-            pending.push(first);
-            while let Some(pos) = pending.pop() {
-                size += 1;
-                labels.neighbors(pos, moves).for_each(|next| {
-                    if linked(pos, next) && labels[next] == NO_REGION {
-                        labels[next] = label;
-                        pending.push(next);
+        for row in 0..shape.height {
+            for first in (0..shape.width).map(|col| Pos::new(row, col)) {
+                if !belongs(first) || labels[shape.offset(first)] != NO_REGION {
+                    continue;
+                }
+                let (label, mut size) = (sizes.len() as u32, 0);
+                labels[shape.offset(first)] = label;
+                pending.push(first);
+                while let Some(pos) = pending.pop() {
+                    size += 1;
+                    for step in moves {
+                        let Some(next) = shape.step(pos, step) else { continue };
+                        if linked(pos, next) && labels[shape.offset(next)] == NO_REGION {
+                            labels[shape.offset(next)] = label;
+                            pending.push(next);
+                        }
                     }
-                });
+                }
+                sizes.push(size);
             }
-            sizes.push(size);
-        });
-        Regions { labels, sizes }
+        }
+        Regions { labels: Grid::from_vec(shape, labels), sizes }
     }
 }

@@ -57,8 +57,8 @@ impl Shape {
     ///
     /// // The extra state counts moves modulo 3.
     /// let shape = Shape::square(2);
-    /// let paths = bfs(shape.with_states(3), [(Pos::ORIGIN, 0)], |(pos, phase)| {
-    ///     shape.neighbors(pos, SIDES).map(move |next| (next, (phase + 1) % 3))
+    /// let paths = bfs(shape.with_states(3), [(Pos::ORIGIN, 0)], SIDES, |(pos, phase), step| {
+    ///     Some((shape.step(pos, step)?, (phase + 1) % 3))
     /// });
     /// assert_eq!(paths.distance((shape.bottom_right(), 0)), Some(6));
     /// ```
