@@ -149,6 +149,22 @@ proptest! {
         prop_assert_eq!(Some(Slopes::new(&grid, moves).longest_climb()), expected);
     }
 
+    /// Slope and noise decide how large the rounds of peeling are, and so which method takes them.
+    #[test]
+    fn longest_climb_on_a_noisy_slope(height in 1..90usize, width in 1..90usize, slope in 0..4u64, noise in 1..9u64, mut seed: u64, moves in move_sets()) {
+        let grid = Grid::from_fn(Shape { height, width }, |pos| {
+            seed = seed.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1);
+            slope * (pos.row + pos.col) as u64 + (seed >> 33) % noise
+        });
+        let (mut order, mut lengths) = (Vec::from_iter(grid.positions()), Grid::filled(grid.shape(), 0));
+        order.sort_by_key(|&pos| std::cmp::Reverse(grid[pos]));
+        for pos in order {
+            let higher = grid.neighbors(pos, moves).filter(|&next| grid[next] > grid[pos]);
+            lengths[pos] = 1 + higher.map(|next| lengths[next]).max().unwrap_or(0);
+        }
+        prop_assert_eq!(Some(&Slopes::new(&grid, moves).longest_climb()), lengths.cells().iter().max());
+    }
+
     #[test]
     fn regions(grid in grids(5, 2), [a, b, ..] in move_sets()) {
         let moves = [a, b, Step::new(-a.down, -a.right), Step::new(-b.down, -b.right)];

@@ -37,9 +37,44 @@ pub fn labyrinth(side: usize, rng: &mut Rng) -> Grid<usize> {
     order
 }
 
+/// The numbers from 1 along one path that turns at random: round the walls of a random maze.
+///
+/// # Panics
+/// If `side` is odd.
+pub fn winding(side: usize, rng: &mut Rng) -> Grid<usize> {
+    assert!(side.is_multiple_of(2), "the side is odd");
+    // A room is four cells, and is joined to the neighbour that was entered last before it.
+    let rooms = labyrinth(side / 2, rng);
+    let parent = |room: Pos| {
+        let earlier = rooms.neighbors(room, SIDES).filter(|&other| rooms[other] < rooms[room]);
+        earlier.max_by_key(|&other| rooms[other])
+    };
+    let (mut order, mut pos) = (Grid::filled(Shape::square(side), 0), Pos::ORIGIN);
+    for count in 1..=side * side {
+        order[pos] = count;
+        let (room, corner) =
+            (Pos::new(pos.row / 2, pos.col / 2), [[0, 1], [3, 2]][pos.row % 2][pos.col % 2]);
+        let has_door = rooms
+            .step(room, SIDES[corner])
+            .is_some_and(|next| parent(next) == Some(room) || parent(room) == Some(next));
+        pos = order
+            .step(pos, SIDES[(corner + usize::from(!has_door)) % 4])
+            .expect("the path stays inside");
+    }
+    order
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_winding_path_visits_every_cell() {
+        assert_eq!(
+            cp_grid::Slopes::new(&winding(12, &mut Rng::with_seed(1)), SIDES).longest_climb(),
+            144
+        );
+    }
 
     #[test]
     fn snake_and_spiral_number_every_cell_along_one_path() {

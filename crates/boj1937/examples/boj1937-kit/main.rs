@@ -70,9 +70,10 @@ impl Kit for Forest {
                 Forest(Grid::from_fn(shape, |pos| 900 * (pos.row + pos.col) + rng.usize(1..=1200))),
             ),
             ("snake", Forest(layouts::snake(side))),
-            // These hurt peeling most: rounds of one cell, which wait on memory or turn at random.
             ("spiral", Forest(layouts::spiral(side).map(|order| order * 4))),
+            // These hurt peeling most: rounds too small for a sweep, which turn at random.
             ("labyrinth", Forest(layouts::labyrinth(side, rng).map(|order| order * 4))),
+            ("winding", Forest(layouts::winding(side, rng).map(|order| order * 4))),
         ]
     }
 

@@ -1,6 +1,7 @@
 //! Searches, none of which recurses.
 
 mod paths;
+mod peeling;
 mod rationed;
 mod regions;
 mod shortest;

@@ -1,9 +1,8 @@
 //! The longest strictly increasing path, by peeling the grid from the bottom up.
 
+use super::peeling::Peeling;
+use crate::vectors::with_widest;
 use crate::{Grid, Shape, Step};
-
-/// Once this many queue entries are spent, their memory is used again.
-const QUEUE_REUSE: usize = 2048;
 
 /// For each cell, the moves by which it can be reached from a strictly lower cell.
 ///
@@ -19,15 +18,9 @@ const QUEUE_REUSE: usize = 2048;
 /// There are at most eight moves, which is checked when compiling, and fewer than 2³¹ cells.
 ///
 /// # Complexity
-/// O(cells · moves) time, and at most 5 bytes a cell.
+/// O(cells · moves) time, and 1 byte a cell besides the cells of two rounds.
 #[derive(Clone, Debug)]
-pub struct Slopes<const N: usize> {
-    /// Bit `i` says that move `i` leads here from a lower cell. The cells are in reading order,
-    /// between two runs of `margin` zeros, so that no move needs a test for the edge.
-    from_below: Vec<u8>,
-    margin: usize,
-    offsets: [isize; N],
-}
+pub struct Slopes<const N: usize>(Peeling<N>);
 
 impl<const N: usize> Slopes<N> {
     const MOVES_FIT_A_BYTE: () = assert!(N <= 8, "`Slopes` takes at most eight moves");
@@ -53,8 +46,10 @@ impl<const N: usize> Slopes<N> {
         let margin = offsets.iter().map(|offset| offset.unsigned_abs()).max().unwrap_or(0);
         let span = 1 + moves.iter().map(|step| step.down.unsigned_abs()).max().unwrap_or(0);
         let mut recent = vec![vec![T::default(); width]; span];
-        let mut from_below = vec![0; shape.area() + 2 * margin];
+        // It grows by rows: a fresh page that is read before it is written faults twice.
+        let mut from_below = Vec::with_capacity(shape.area() + 2 * margin);
         for row in 0..shape.height {
+            from_below.resize(margin + (row + 1) * width, 0);
             read_row(&mut recent[row % span]);
             for (bit, step) in moves.iter().enumerate() {
                 let Some(earlier) = row.checked_sub(step.down.unsigned_abs()) else { continue };
@@ -70,7 +65,8 @@ impl<const N: usize> Slopes<N> {
                 );
             }
         }
-        Slopes { from_below, margin, offsets }
+        from_below.resize(shape.area() + 2 * margin, 0);
+        Slopes(Peeling { waiting: from_below, margin, offsets })
     }
 
     /// The most cells on a path that rises with every move.
@@ -78,62 +74,18 @@ impl<const N: usize> Slopes<N> {
     /// Each round removes the cells that cannot be reached from a lower one. Round k removes
     /// exactly those whose longest climb has k cells, so the answer is the number of rounds.
     pub fn longest_climb(self) -> usize {
-        let Slopes { mut from_below, margin, offsets } = self;
-        let cells = &from_below[margin..from_below.len() - margin];
-        // A cell is always written and only sometimes counted: branches here cannot be predicted.
-        let mut queue = vec![0u32; cells.len() + N + 1];
-        let (mut head, mut tail) = (0, 0);
-        for (cell, &waiting_for) in cells.iter().enumerate() {
-            queue[tail] = cell as u32;
-            tail += usize::from(waiting_for == 0);
-        }
-        let mut rounds = 0;
-        while head < tail {
-            rounds += 1;
-            if head >= QUEUE_REUSE {
-                queue.copy_within(head..tail, 0);
-                (head, tail) = (0, tail - head);
-            }
-            let round = head..tail;
-            head = tail;
-            for index in round {
-                let cell = queue[index] as usize;
-                // Cutting these out first leaves one bounds check for each, not one for each move.
-                let (around, free) =
-                    (&mut from_below[cell..][..=2 * margin], &mut queue[tail..][..N]);
-                let mut is_free = [false; N];
-                for (bit, &offset) in offsets.iter().enumerate() {
-                    let waiting_for = &mut around[margin.wrapping_add_signed(offset)];
-                    is_free[bit] = *waiting_for == 1 << bit;
-                    *waiting_for &= !(1 << bit);
-                }
-                // Apart from the loop above, whose loads would wait for these stores' addresses.
-                let mut freed = 0;
-                for (&offset, is_free) in offsets.iter().zip(is_free) {
-                    free[freed] = cell.wrapping_add_signed(offset) as u32;
-                    freed += usize::from(is_free);
-                }
-                tail += freed;
-            }
-        }
-        rounds
+        self.0.rounds()
     }
 }
 
 /// Sets `flag` in each mask where `from` is below `to`.
-#[inline(never)] // Inlined, it would lose the promise that the slices do not overlap.
 fn mark_rises<T: PartialOrd>(from: &[T], to: &[T], masks: &mut [u8], flag: u8) {
-    let mark = |masks: &mut [u8], from: &[T], to: &[T]| {
-        for ((mask, from), to) in masks.iter_mut().zip(from).zip(to) {
-            *mask |= flag & u8::from(from < to).wrapping_neg();
-        }
-    };
-    // Runs of sixteen fill a whole vector of masks.
-    let whole = from.len().min(to.len()) / 16 * 16;
-    for ((masks, from), to) in
-        masks.chunks_exact_mut(16).zip(from.chunks_exact(16)).zip(to.chunks_exact(16))
-    {
-        mark(masks, from, to);
-    }
-    mark(&mut masks[whole..], &from[whole..], &to[whole..]);
+    with_widest(
+        #[inline(always)]
+        || {
+            for ((mask, from), to) in masks.iter_mut().zip(from).zip(to) {
+                *mask |= flag & u8::from(from < to).wrapping_neg();
+            }
+        },
+    )
 }
