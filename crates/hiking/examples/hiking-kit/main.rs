@@ -74,8 +74,8 @@ impl Kit for Mountain {
     fn small(size: usize) -> BoxedStrategy<Self> {
         let noise = square_grids(*SIDE.start()..=SIDE.start() + size / 4, 1..=4i64);
         let ends = any::<[prop::sample::Index; 2]>();
-        (noise, ends, 0..=3i64, -20..=0i64)
-            .prop_map(|(noise, [base, summit], slope, sea_level)| {
+        (-20..=0i64, 0..=3i64, noise, ends)
+            .prop_map(|(sea_level, slope, noise, [base, summit])| {
                 let mut cells: Vec<Pos> = noise.positions().collect();
                 let base = cells.remove(base.index(cells.len()));
                 let distance =

@@ -149,7 +149,7 @@ impl Report {
             return println!("{row}");
         }
         let (name, case, mib) = (problem.name(), text::visible(case), *peak_kib as f64 / 1024.0);
-        println!("{name:10} {case:28} {verdict:3} {:5} ms {mib:7.1} MiB", time.as_millis());
+        println!("{name:10} {case:32} {verdict:3} {:5} ms {mib:7.1} MiB", time.as_millis());
         details.iter().for_each(|line| println!("    {line}"));
     }
 }
