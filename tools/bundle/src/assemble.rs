@@ -77,14 +77,20 @@ impl Assembler<'_, '_> {
         let plan = self.analysis.first_plan();
         let Analysis { tree, graph, .. } = self.analysis;
         for link in &self.analysis.live(&plan).links {
-            if let &Link::ProcMacro { at, definition } = link {
-                bail!(
+            match *link {
+                Link::ProcMacro { at, definition } => bail!(
                     "{}: `{}` is a procedural macro of {}, which cannot be inlined; \
                      write out what it makes, or choose a judge that provides the crate",
                     self.sources.place(at),
                     tree[definition].name(),
                     graph[tree[definition].krate].package.name,
-                );
+                ),
+                Link::ArmDependsOnPath(at) => bail!(
+                    "{}: this macro tells `crate` from the longer path that it becomes in a bundle; \
+                     let it take a `path` or a `vis`",
+                    self.sources.place(at)
+                ),
+                _ => {}
             }
         }
         Ok(plan)
@@ -201,7 +207,7 @@ impl Assembler<'_, '_> {
         if let Some(id) = self.analysis.unprintable(plan, &live) {
             bail!(
                 "{}: the macro that makes this item has to be expanded, but relies on hygiene, \
-         which text cannot keep; write the item out",
+                 which text cannot keep; write the item out",
                 self.sources.place(self.analysis.tree[id].origin())
             );
         }

@@ -12,7 +12,7 @@ use crate::edition::{Migration, Review};
 use crate::limits::{self, Excessive};
 use crate::link::ModuleNames;
 use crate::load::load;
-use crate::prune::Analysis;
+use crate::prune::{Analysis, Link};
 use crate::rustc::Rustc;
 use crate::settle::Environment;
 use crate::syntax::Sources;
@@ -107,6 +107,7 @@ fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
         bail!("a library's macro cannot be carried over to edition {}", judge.edition);
     }
     warnings.extend(too_new(&draft, &graph, &judge));
+    warnings.extend(doubts(&draft, &analysis, &sources));
 
     let shares = shares(&draft, &graph);
     let summary = match judge.measure(&text) {
@@ -151,6 +152,23 @@ fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) ->
 fn chosen_rustc() -> Result<PathBuf> {
     let program = PathBuf::from(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
     Ok(if program.components().count() > 1 { std::path::absolute(program)? } else { program })
+}
+
+/// Where the bundle could differ from the Cargo build, although that is unlikely to matter.
+fn doubts(draft: &Draft, analysis: &Analysis, sources: &Sources) -> impl Iterator<Item = String> {
+    let tree = analysis.tree;
+    let pruned = analysis.pruned_attribute_macros(&draft.live).next().map(|(item, attribute)| {
+        let (place, name) = (sources.place(tree[item].origin()), tree[attribute].name());
+        format!("{place}: this unused item is left out, with whatever `#[{name}]` adds to it")
+    });
+    let quoted = draft.live.links.iter().filter_map(|link| {
+        let &Link::PathBecomesText(at) = link else { return None };
+        Some(format!(
+            "{}: a macro turns this path into text, which is longer in a bundle",
+            sources.place(at)
+        ))
+    });
+    pruned.into_iter().chain(quoted)
 }
 
 fn too_new(draft: &Draft, graph: &Graph, judge: &Judge) -> Vec<String> {

@@ -118,11 +118,9 @@ impl Review<'_> {
             let old = edition < Edition::E2021;
             let may_change = |run: &[crate::syntax::Token]| match run {
                 [dot, method, ..] if dot.is(".") => method.is("into_iter"),
-                [word, next, ..] if old => {
-                    word.is("move") || word.is_any(&["panic", "unreachable"]) && next.is("!")
-                }
-                [word, next, ..] => word.is("if") && next.is("let"),
-                _ => false,
+                [keyword, next, ..] if keyword.is("if") => next.is("let"),
+                [name, bang, ..] if name.is_any(&["panic", "unreachable"]) => old && bang.is("!"),
+                _ => old && run[0].is_any(&["move", "|", "||"]),
             };
             if edition < self.rustc.edition
                 && tree[from].krate != node.krate

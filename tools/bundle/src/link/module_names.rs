@@ -5,6 +5,7 @@ use std::collections::HashMap;
 use crate::cargo::{CrateId, Role};
 use crate::names::Extern;
 use crate::prune::Analysis;
+use crate::syntax::{Token, any_run};
 use crate::tree::{Item, Namespace};
 
 pub struct ModuleNames(HashMap<CrateId, String>);
@@ -19,6 +20,14 @@ impl ModuleNames {
         let mut order: Vec<_> = graph.ids().filter(|&id| graph[id].role == Role::Inlined).collect();
         order.sort_by_key(|id| !direct.values().any(|known| known == id));
 
+        let solution = tree.subtree(root);
+        // It may come from a prelude, or from a glob that we cannot see into.
+        let begins_a_path = |name: &str| {
+            let mut is_start =
+                |run: &[Token]| run[0].is(name) && run.get(1).is_some_and(|next| next.is("::"));
+            solution.iter().any(|&id| any_run(&tree[id].tokens, &mut is_start))
+        };
+
         let mut chosen = HashMap::new();
         for krate in order {
             let is_free = |name: &String| {
@@ -31,9 +40,10 @@ impl ModuleNames {
                         || found.via.iter().all(declares_it) && found.nodes == [tree.root(krate)]
                 };
                 Namespace::ALL.iter().all(is_unbound)
-                    && names
-                        .extern_crate(CrateId::SOLUTION, name)
-                        .is_none_or(|known| *known == Extern::Loaded(krate))
+                    && names.extern_crate(CrateId::SOLUTION, name).map_or_else(
+                        || !begins_a_path(name),
+                        |known| *known == Extern::Loaded(krate),
+                    )
                     && !["std", "core", "alloc"].contains(&name.as_str())
                     && syn::parse_str::<syn::Ident>(name).is_ok()
                     && name != "gen"

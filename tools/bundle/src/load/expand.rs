@@ -72,14 +72,15 @@ impl Loader<'_, '_, '_> {
                 limits::EXPANDED_TOKENS
             )));
         }
+        let must_expand = rules.is_some_and(|rules| {
+            settles_arguments(&rules.arms[arm].tokens)
+                || rules.notices_longer_paths(&arguments.inner, arm, self.tree[id].krate)
+        });
+        if must_expand {
+            self.tree.require_expansion(id);
+        }
         if let Item::Call(call) = &mut self.tree[id].item {
             call.expanded_by = Some((definition, arm));
-        }
-        if self.tree[definition]
-            .rules()
-            .is_some_and(|rules| settles_arguments(&rules.arms[arm].tokens))
-        {
-            self.tree.require_expansion(id);
         }
         self.items(id, &tokens, &location).map(drop)
     }

@@ -153,6 +153,7 @@ impl<'e, 's> Loader<'_, 'e, 's> {
             Parsed::Item(item, names) => {
                 let (attributes, code) = attribute::split(&tokens);
                 let code = self.settler(krate, location).settle(code, Context::Code)?;
+                let code = self.with_module_files(&code, krate, location)?;
                 let is_call = matches!(item, Item::Call(_));
                 let id = self.add(parent, item, names, [attributes, &code].concat());
                 if is_call {

@@ -8,8 +8,9 @@ use super::items::Container;
 use super::{Loader, Location};
 use crate::cargo::CrateId;
 use crate::limits::{self, Excessive};
+use crate::settle::Context as Settling;
 use crate::syntax::attribute::{self, Attribute, comma_separated};
-use crate::syntax::{FileId, Origin, Token, Tokens, quote};
+use crate::syntax::{FileId, Origin, Text, Token, Tokens, any_run, quote};
 use crate::tree::{Item, Namespace, Node, NodeId};
 
 impl Loader<'_, '_, '_> {
@@ -122,6 +123,18 @@ impl Loader<'_, '_, '_> {
         from: &Location,
     ) -> Result<()> {
         let krate = self.tree[id].krate;
+        let (tokens, end, mut inside) = self.open_module(path, krate, from)?;
+        inside.module_folder = own_folder.unwrap_or(inside.module_folder);
+        self.fill(id, &tokens, &end, &inside)
+    }
+
+    /// The file's tokens, the comments after them, and the place at its top.
+    fn open_module(
+        &mut self,
+        path: &Path,
+        krate: CrateId,
+        from: &Location,
+    ) -> Result<(Tokens, Text, Location)> {
         let (file, mut tokens, end) = self.sources.read_code(path, krate, Self::docs(krate))?;
         let canonical = self.sources.canonical(file);
         if from.open_files.iter().any(|open| open == canonical) {
@@ -133,9 +146,39 @@ impl Loader<'_, '_, '_> {
         if let Some(first) = tokens.first_mut() {
             first.before = format!("\n{}", first.before).into();
         }
-        let mut inside = self.entering(file, Some(from));
-        inside.module_folder = own_folder.unwrap_or(inside.module_folder);
-        self.fill(id, &tokens, &end, &inside)
+        Ok((tokens, end, self.entering(file, Some(from))))
+    }
+
+    /// Fills in each `#[path = "…"] mod name;` that stands inside a function.
+    pub(super) fn with_module_files(
+        &mut self,
+        code: &[Token],
+        krate: CrateId,
+        location: &Location,
+    ) -> Result<Tokens> {
+        if !any_run(code, &mut |run| Attribute::at(run).is_some_and(|found| found.is("path"))) {
+            return Ok(code.to_vec());
+        }
+        let (mut out, mut path) = (Tokens::new(), None);
+        for (index, token) in code.iter().enumerate() {
+            if let Some(found) = Attribute::at(&code[index..]).filter(|found| found.is("path")) {
+                path = found.content().last().and_then(Token::string);
+            }
+            let ends_module = index >= 2 && code[index - 2].is("mod");
+            out.push(match path.take_if(|_| ends_module) {
+                Some(path) if token.is(";") => {
+                    let place = self.sources.place(token.origin);
+                    let (tokens, before_close, inside) = self
+                        .open_module(&location.path_folder.join(path), krate, location)
+                        .context(place)?;
+                    let tokens = self.settler(krate, &inside).settle(&tokens, Settling::Code)?;
+                    let tokens = self.with_module_files(&tokens, krate, &inside)?;
+                    Token { before_close, ..Token::group("{", tokens, token.origin).after(" ") }
+                }
+                _ => token.with_inner(self.with_module_files(&token.inner, krate, location)?),
+            });
+        }
+        Ok(out)
     }
 }
 

@@ -34,6 +34,15 @@ struct Entry<'a> {
     earlier: Log<'a>,
 }
 
+/// In a loop, since a log can be millions of entries long.
+impl Drop for Entry<'_> {
+    fn drop(&mut self) {
+        while let Some(mut entry) = self.earlier.take().and_then(Rc::into_inner) {
+            self.earlier = entry.earlier.take();
+        }
+    }
+}
+
 enum Event<'a> {
     Captured(&'a str, Token),
     BeginRepeat(&'a [Pattern]),

@@ -4,6 +4,7 @@ mod definition;
 mod flatten;
 mod fragment;
 mod hygiene;
+mod lengthen;
 mod matcher;
 mod pattern;
 mod transcribe;
@@ -14,9 +15,10 @@ pub use definition::Home;
 pub use flatten::flatten_all;
 use flatten::flatten_outside_macros;
 pub use hygiene::{Macros, survives_printing};
+pub use lengthen::is_library_root;
 use pattern::Pattern;
 
-use crate::syntax::{Kind, Token, Tokens};
+use crate::syntax::{Kind, Token, Tokens, any_run};
 
 /// The arms of one macro.
 #[derive(Debug)]
@@ -52,6 +54,13 @@ impl Rules {
     /// The number of the first arm that matches `arguments`, and what it writes.
     pub fn expand(&self, arguments: &[Token]) -> Result<(usize, Tokens), Uncertain> {
         static MARKS: AtomicU32 = AtomicU32::new(1);
+        // The solution's documentation is kept as comments, but rustc shows it to the macro.
+        let is_documented = |token: &Token| {
+            ["///", "//!", "/**", "/*!"].iter().any(|start| token.before.contains(start))
+        };
+        if any_run(arguments, &mut |run| is_documented(&run[0])) {
+            return Err(Uncertain);
+        }
         for (number, arm) in self.arms.iter().enumerate() {
             if let Some(captures) = matcher::captures(&arm.matcher, arguments)? {
                 let mark = MARKS.fetch_add(1, Ordering::Relaxed);

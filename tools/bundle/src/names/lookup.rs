@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap as HashMap;
 
 use super::visibility::{self, Viewer};
-use super::{Extern, Found, InProgress, Names};
+use super::{Extern, Found, InProgress, Names, standard};
 use crate::tree::{Item, Namespace, NodeId};
 
 /// The search for one name in a module and behind its globs.
@@ -80,7 +80,11 @@ impl<'a> Lookup<'a> {
             {
                 continue;
             }
-            if target.foreign && self.trusts_foreign_globs {
+            let is_known_inside = || {
+                let parent = tree[glob].import().map_or("", |import| import.path.last().name());
+                self.namespace == Namespace::Type && standard::has_module(parent, self.name)
+            };
+            if target.foreign && (self.trusts_foreign_globs || is_known_inside()) {
                 found.merge(Found::foreign(), &[glob]);
             }
             for &source in &target.nodes {

@@ -4,6 +4,7 @@
 
 mod lookup;
 mod scope;
+mod standard;
 mod tables;
 mod visibility;
 

@@ -84,17 +84,27 @@ impl<'a> Analysis<'a> {
         analysis
     }
 
+    /// The items that are left out along with a procedural macro of theirs, and that macro.
+    pub fn pruned_attribute_macros(&self, live: &Live) -> impl Iterator<Item = (NodeId, NodeId)> {
+        let Analysis { tree, names, .. } = self;
+        let pruned = tree.ids().filter(|&id| !live.has(id) && live.has(tree.root(tree[id].krate)));
+        pruned.filter_map(|id| Some((id, rules::attribute_macro(tree, names, id)?)))
+    }
+
     /// Whether rustc links the crate, which it does once any code of a linked crate names it, used or
     /// not. Only then does, say, its global allocator count.
     fn is_linked(&self, krate: CrateId) -> bool {
-        let names_it = |id: NodeId| {
-            match &self.tree[id].item {
-        Item::ExternCrate { krate: name } => self.graph[self.tree[id].krate].dependencies.get(name) == Some(&krate),
-        _ => self.uses(id).iter().any(|usage| matches!(
-            usage.need,
-            Need::Link(Link::Crate { target: Extern::Loaded(named), .. } | Link::Absolute { target: Extern::Loaded(named), .. }) if named == krate
-        )),
-    }
+        let links_it = |need: &Need| match need {
+            Need::Link(Link::Crate { target, .. } | Link::Absolute { target, .. }) => {
+                *target == Extern::Loaded(krate)
+            }
+            _ => false,
+        };
+        let names_it = |id: NodeId| match &self.tree[id].item {
+            Item::ExternCrate { krate: name } => {
+                self.graph[self.tree[id].krate].dependencies.get(name) == Some(&krate)
+            }
+            _ => self.uses(id).iter().any(|usage| links_it(&usage.need)),
         };
         let mut users = self
             .graph

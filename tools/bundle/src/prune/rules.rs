@@ -1,7 +1,7 @@
 //! When an item is needed although no path names it.
 
 use crate::names::Names;
-use crate::syntax::attribute::Attribute;
+use crate::syntax::attribute::{self, Attribute};
 use crate::syntax::path::Path;
 use crate::syntax::{Kind, Token, Tokens, any_run, macro_call_at};
 use crate::tree::{Item, Namespace, Node, NodeId, Tree};
@@ -43,6 +43,9 @@ pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Subjects> {
     };
     match node.item {
         Item::Impl { of_trait: true, .. } => vec![header(tree, names, id).subjects],
+        Item::Impl { .. } if attribute_macro(tree, names, id).is_some() => {
+            vec![header(tree, names, id).subjects]
+        }
         Item::Opaque if tree.container(id) == Some(node.module) => vec![with_its_crate],
         // `#[macro_use]` on a crate of the judge's brings macros that we cannot see.
         Item::ExternCrate { .. } if node.attribute("macro_use").is_some() => vec![with_its_crate],
@@ -63,6 +66,14 @@ pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Subjects> {
         }
         _ => Vec::new(),
     }
+}
+
+/// The procedural macro that is an attribute of the item, if any. It may write anything at all.
+pub fn attribute_macro(tree: &Tree, names: &Names, id: NodeId) -> Option<NodeId> {
+    let paths = attribute::leading(&tree[id].tokens).filter_map(|found| Path::at(found.content()));
+    paths
+        .flat_map(|(path, _)| names.resolve(id, &path, Namespace::Macro).found.nodes)
+        .find(|&found| matches!(tree[found].item, Item::ProcMacro))
 }
 
 /// The headers of the impls in a body that are for nothing declared there. The whole program sees them.

@@ -66,6 +66,10 @@ pub enum Link {
         at: Origin,
         definition: NodeId,
     },
+    /// A call that would take another arm, once a library's `crate` in it is a longer path.
+    ArmDependsOnPath(Origin),
+    /// Such a `crate` reaches `stringify!`.
+    PathBecomesText(Origin),
     /// An import of nothing but procedural macros.
     VoidImport(Origin),
 }

@@ -12,10 +12,12 @@ use crate::edition::Migration;
 use crate::limits::{self, Excessive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(Default))]
 pub struct FileId(usize);
 
 /// Where a token was written. A file that is read twice has two ids, so this identifies the token.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[cfg_attr(test, derive(Default))]
 pub struct Origin {
     pub file: FileId,
     pub offset: usize,

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Link, Mode, Need, Walker};
 use crate::cargo::CrateId;
 use crate::limits;
-use crate::macros::{Home, Rules, flatten_all};
+use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
 use crate::syntax::path::Path;
 use crate::syntax::{Kind, Origin, Token, any_run};
@@ -74,6 +74,16 @@ impl Walker<'_> {
 
     pub(super) fn macro_call(&mut self, path: &Path, arguments: &Token) {
         let candidates = self.macros_at(path);
+        if path.last().is("stringify") && self.mode.macro_depth > 0 {
+            let caller = self.tree[self.at].krate;
+            any_run(&arguments.inner, &mut |run| {
+                let is_root = is_library_root(&run[0], caller);
+                if is_root {
+                    self.link(Link::PathBecomesText(run[0].origin));
+                }
+                is_root
+            });
+        }
         // With several candidates, or one under a `cfg`, std's macro of that name may yet be meant.
         let is_certain = matches!(&candidates[..], [only] if only.node.is_none_or(|id| self.tree.exists_whenever(id, self.at)));
         if !is_certain {
@@ -95,6 +105,9 @@ impl Walker<'_> {
         }
         let Ok((arm, tokens)) = candidate.rules.expand(&arguments.inner) else { return false };
         self.budget = self.budget.saturating_sub(tokens.iter().map(Token::count).sum());
+        if candidate.rules.notices_longer_paths(&arguments.inner, arm, self.tree[self.at].krate) {
+            self.link(Link::ArmDependsOnPath(arguments.origin));
+        }
         let conditional =
             self.mode.conditional || candidate.node.is_some_and(|id| self.tree[id].conditional);
         if let Some(node) = candidate.node {

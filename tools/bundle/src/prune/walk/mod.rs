@@ -225,12 +225,8 @@ impl Walker<'_> {
         {
             return self.link(Link::VoidImport(import.path.last().origin));
         }
-        let first = &import.path.segments[0];
-        self.link_start(
-            &import.path,
-            &resolutions[0],
-            is_node && import.name() == Some(first.name()) && import.path.segments.len() == 1,
-        );
+        let is_whole_crate = import.name().is_some() && import.path.segments.len() == 1;
+        self.link_start(&import.path, &resolutions[0], is_node && is_whole_crate);
         let as_written = !is_node || self.tree[self.at].krate == CrateId::SOLUTION;
         for resolution in resolutions {
             if resolution.start == Start::MacroUse {
@@ -247,7 +243,7 @@ impl Walker<'_> {
         }
     }
 
-    /// Records what the first segment owes to a prelude. `binds_it` is for `use name;`.
+    /// Records what the first segment owes to a prelude. `binds_it` is for `use name [as alias];`.
     fn link_start(&mut self, path: &Path, resolution: &Resolution, binds_it: bool) {
         let (module, first) = (self.module, &path.segments[0]);
         let name = first.name().to_owned();
