@@ -9,7 +9,11 @@ pub const FILES: usize = 10_000;
 pub const NESTING: usize = 256;
 /// Tokens in a row with no comma, semicolon or block between them: `a + a + …` nests too.
 pub const EXPRESSION_TOKENS: usize = 10_000;
+/// Each `else if` nests in the one before, and rustc crashes on a long enough chain.
+pub const ELSE_BRANCHES: usize = 2000;
 pub const MACRO_DEPTH: usize = 1024;
+/// Calls that stand where items do.
+pub const MACRO_CALLS: usize = 50_000;
 /// Tokens that macros may produce in one crate's items, or in one item's body.
 pub const EXPANDED_TOKENS: usize = 4_000_000;
 /// Enough for the parser at the limits above.

@@ -2,6 +2,7 @@
 //!
 //! rustc's compatibility lints find what would change, and most come with a fix.
 
+pub mod closures;
 mod review;
 
 use std::collections::{BTreeSet, HashMap};

@@ -112,15 +112,20 @@ impl Review<'_> {
         let mut suspects = HashSet::new();
         let mut editions = BTreeSet::new();
         for link in &self.draft.live.links {
-            let &Link::Call { from, definition, .. } = link else { continue };
+            let &Link::Call { at, from, definition } = link else { continue };
             let (node, origin) = (&tree[definition], tree[definition].origin());
             let edition = self.edition_at(origin).max(Edition::E2018);
             let old = edition < Edition::E2021;
+            let may_capture_a_part =
+                [Link::PartialCapture(from), Link::UncertainCall { at, definition }]
+                    .iter()
+                    .any(|link| self.draft.live.links.contains(link));
             let may_change = |run: &[crate::syntax::Token]| match run {
                 [dot, method, ..] if dot.is(".") => method.is("into_iter"),
                 [keyword, next, ..] if keyword.is("if") => next.is("let"),
                 [name, bang, ..] if name.is_any(&["panic", "unreachable"]) => old && bang.is("!"),
-                _ => old && run[0].is_any(&["move", "|", "||"]),
+                _ if run[0].is_any(&["|", "||"]) => old && may_capture_a_part,
+                _ => old && run[0].is("move"),
             };
             if edition < self.rustc.edition
                 && tree[from].krate != node.krate

@@ -10,10 +10,16 @@ use crate::syntax::path::Path;
 use crate::syntax::{Token, any_run, macro_call_at};
 use crate::tree::{Item, Namespace, NodeId};
 
+#[derive(Default)]
+struct Spent {
+    calls: usize,
+    tokens: usize,
+}
+
 impl Loader<'_, '_, '_> {
     /// Goes in rounds, since an expansion may define the macro of another call.
     pub(super) fn expand_calls(&mut self) -> Result<()> {
-        let mut budget = limits::EXPANDED_TOKENS;
+        let mut spent = Spent::default();
         while !self.pending.is_empty() {
             let names = Names::new(&self.tree, self.environment.graph);
             let mut ready: Vec<_> = (self.pending.keys())
@@ -29,7 +35,7 @@ impl Loader<'_, '_, '_> {
             ready.sort_unstable();
             for (call, definition) in ready {
                 let location = self.pending.remove(&call).expect("it is pending");
-                self.expand(call, definition, location, &mut budget)?;
+                self.expand(call, definition, location, &mut spent)?;
             }
         }
         for (id, _) in self.pending.drain() {
@@ -53,7 +59,7 @@ impl Loader<'_, '_, '_> {
         id: NodeId,
         definition: NodeId,
         mut location: Location,
-        budget: &mut usize,
+        spent: &mut Spent,
     ) -> Result<()> {
         let arguments = &self.tree[id].call().expect("only calls are pending").arguments;
         let rules = self.tree[definition].rules();
@@ -63,14 +69,16 @@ impl Loader<'_, '_, '_> {
             return Ok(());
         };
         location.macro_depth += 1;
-        *budget = budget.saturating_sub(tokens.iter().map(Token::count).sum());
-        if *budget == 0 || location.macro_depth > limits::MACRO_DEPTH {
-            bail!(Excessive(format!(
-                "{}: this macro nests more than {} deep, or writes more than {} tokens",
-                self.sources.place(arguments.origin),
-                limits::MACRO_DEPTH,
-                limits::EXPANDED_TOKENS
-            )));
+        spent.calls += 1;
+        spent.tokens += tokens.iter().map(Token::count).sum::<usize>();
+        let measures = [
+            (location.macro_depth, limits::MACRO_DEPTH, "levels of nesting"),
+            (spent.calls, limits::MACRO_CALLS, "calls"),
+            (spent.tokens, limits::EXPANDED_TOKENS, "tokens"),
+        ];
+        if let Some((_, limit, unit)) = measures.iter().find(|(used, limit, _)| used > limit) {
+            let place = self.sources.place(arguments.origin);
+            bail!(Excessive(format!("{place}: this macro expands to more than {limit} {unit}")));
         }
         let must_expand = rules.is_some_and(|rules| {
             settles_arguments(&rules.arms[arm].tokens)

@@ -70,6 +70,8 @@ pub enum Link {
     ArmDependsOnPath(Origin),
     /// Such a `crate` reaches `stringify!`.
     PathBecomesText(Origin),
+    /// A macro that this item calls writes a closure which may capture part of a variable.
+    PartialCapture(NodeId),
     /// An import of nothing but procedural macros.
     VoidImport(Origin),
 }

@@ -59,7 +59,7 @@ impl Lexer<'_> {
             return Err(LexError::Excessive(self.position, what));
         }
         let mut tokens = Tokens::new();
-        let (mut joint, mut run) = (false, 0);
+        let (mut joint, mut run, mut branches) = (false, 0, 0);
         for tree in stream {
             let span = tree.span().byte_range();
             let (source, origin) =
@@ -103,6 +103,14 @@ impl Lexer<'_> {
                 let what =
                     format!("an expression has more than {} tokens", limits::EXPRESSION_TOKENS);
                 return Err(LexError::Excessive(span.start, what));
+            }
+            if token.is("if") {
+                let follows_else = tokens.last().is_some_and(|last| last.is("else"));
+                branches = if follows_else { branches + 1 } else { 0 };
+                if branches > limits::ELSE_BRANCHES {
+                    let what = format!("an `if` has more than {} branches", limits::ELSE_BRANCHES);
+                    return Err(LexError::Excessive(span.start, what));
+                }
             }
             tokens.push(Token { before, ..token });
         }

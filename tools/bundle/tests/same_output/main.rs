@@ -80,7 +80,9 @@ fn assert_prints(project: &Project, judge: &str, expected: &str) {
     let edition = if judge == "library-checker" { "2024" } else { "2021" };
     for flags in [&[][..], &["--minify"]] {
         let bundle = project.bundle(&[&["app", "--judge", judge], flags].concat()).succeeded();
-        assert!(!bundle.stderr.contains("nothing is pruned"), "{}", bundle.stderr);
+        for doubt in ["nothing is pruned", "cannot confirm"] {
+            assert!(!bundle.stderr.contains(doubt), "{}", bundle.stderr);
+        }
         assert_eq!(project.output_of(&bundle.stdout, edition), expected, "{flags:?}");
         assert!(!bundle.stdout.contains(project.path("").to_str().unwrap().trim_end_matches('/')));
         if !flags.is_empty() {

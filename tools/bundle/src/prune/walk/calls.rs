@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::{Link, Mode, Need, Walker};
 use crate::cargo::CrateId;
+use crate::edition::closures::{may_use_a_part, possible_closures};
 use crate::limits;
 use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
@@ -113,10 +114,13 @@ impl Walker<'_> {
         if let Some(node) = candidate.node {
             self.need(Need::Arm(node, arm));
         }
-        self.walk_as(
-            Mode { conditional, macro_depth: self.mode.macro_depth + 1, ..self.mode },
-            &tokens,
-        );
+        let closures =
+            if self.mode.near_closure { vec![&tokens[..]] } else { possible_closures(&tokens) };
+        if closures.iter().any(|code| may_use_a_part(code)) {
+            self.link(Link::PartialCapture(self.at));
+        }
+        let (near_closure, macro_depth) = (!closures.is_empty(), self.mode.macro_depth + 1);
+        self.walk_as(Mode { conditional, near_closure, macro_depth, ..self.mode }, &tokens);
         true
     }
 

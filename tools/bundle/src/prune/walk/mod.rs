@@ -69,6 +69,8 @@ struct Mode {
     in_foreign_macro: bool,
     /// In the rules or the arguments of a call that could not be expanded.
     unexpanded: bool,
+    /// In the expansion of a macro that writes a closure.
+    near_closure: bool,
     macro_depth: usize,
 }
 
