@@ -1,7 +1,7 @@
 //! The stages, in order.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use cargo_metadata::semver::Version;
@@ -12,7 +12,7 @@ use crate::edition::{Migration, Review};
 use crate::limits::{self, Excessive};
 use crate::link::ModuleNames;
 use crate::load::load;
-use crate::prune::{Analysis, Link};
+use crate::prune::{Analysis, Link, runaway_macro};
 use crate::rustc::Rustc;
 use crate::settle::Environment;
 use crate::syntax::Sources;
@@ -52,17 +52,7 @@ fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
     let root = workspace.metadata.workspace_root.as_std_path().canonicalize()?;
 
     let mut graph = Graph::resolve(workspace, package, binary, &judge)?;
-    let unmigrated = Migration::default();
-    let own_crates = |id: CrateId| !graph[id].is_third_party();
-    let trial = load(
-        &mut environment(workspace, &graph, &judge),
-        &mut Sources::new(&root, &unmigrated),
-        own_crates,
-    );
-    // Any other error is for Cargo to word, or goes away once build scripts have run.
-    if let Some(error) = trial.err().filter(|error| error.is::<Excessive>()) {
-        return Err(error);
-    }
+    refuse_excess(&mut environment(workspace, &graph, &judge), &root)?;
     let migration = cargo::check(workspace, &mut graph, judge.edition, options.no_check)?;
 
     let mut environment = environment(workspace, &graph, &judge);
@@ -135,6 +125,21 @@ fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
         workspace.metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
     let protected = targets.map(|target| target.src_path.clone().into()).collect();
     Ok(Bundle { text, summary, warnings, inputs, has_other_inputs, protected, rustc })
+}
+
+/// Tries the workspace's own crates before Cargo sees them, since rustc may hang or crash.
+fn refuse_excess(environment: &mut Environment, root: &Path) -> Result<()> {
+    let (graph, unmigrated) = (environment.graph, Migration::default());
+    let mut sources = Sources::new(root, &unmigrated);
+    match load(environment, &mut sources, |id| !graph[id].is_third_party()) {
+        Ok(tree) => match runaway_macro(&tree, graph) {
+            Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
+            None => Ok(()),
+        },
+        Err(error) if error.is::<Excessive>() => Err(error),
+        // Any other error is for Cargo to word, or goes away once build scripts have run.
+        Err(_) => Ok(()),
+    }
 }
 
 fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) -> Environment<'a> {

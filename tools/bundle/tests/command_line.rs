@@ -211,14 +211,13 @@ fn cycles_and_absurd_sizes_are_refused_with_their_place() {
     refusal(&main(&"// padding\n".repeat(1 << 20)), &["main.rs", "8 MiB"]);
     refusal(
         &main("macro_rules! grow { ($($x:tt)*) => { grow! { $($x)* $($x)* } } }\ngrow! { x }"),
-        &["main.rs:", "4000000 tokens"],
+        &["main.rs:", "250000 tokens"],
     );
     let fork =
         "macro_rules! fork { () => {}; (x $($x:tt)*) => { fork! { $($x)* } fork! { $($x)* } } }";
-    refusal(
-        &main(&format!("{fork} fork! {{ {} }}", "x ".repeat(40))),
-        &["main.rs:2", "50000 calls"],
-    );
+    let call = format!("fork! {{ {} }}", "x ".repeat(40));
+    refusal(&main(&format!("{fork} {call}")), &["main.rs:2", "50000 calls"]);
+    refusal(&main(&format!("{fork} fn f() {{ {call} }}")), &["main.rs:2", "50000 calls"]);
     refusal(
         &main(&format!("fn f() {{ {} {{}} }}", "if true {} else ".repeat(20_000))),
         &["main.rs:2", "2000 branches"],

@@ -3,23 +3,17 @@
 use anyhow::{Result, bail};
 
 use super::{Loader, Location};
-use crate::limits::{self, Excessive};
+use crate::limits::{Excessive, Expansions};
 use crate::names::Names;
 use crate::settle::{builtin_name, find_cfg};
 use crate::syntax::path::Path;
 use crate::syntax::{Token, any_run, macro_call_at};
 use crate::tree::{Item, Namespace, NodeId};
 
-#[derive(Default)]
-struct Spent {
-    calls: usize,
-    tokens: usize,
-}
-
 impl Loader<'_, '_, '_> {
     /// Goes in rounds, since an expansion may define the macro of another call.
     pub(super) fn expand_calls(&mut self) -> Result<()> {
-        let mut spent = Spent::default();
+        let mut spent = Expansions::default();
         while !self.pending.is_empty() {
             let names = Names::new(&self.tree, self.environment.graph);
             let mut ready: Vec<_> = (self.pending.keys())
@@ -59,7 +53,7 @@ impl Loader<'_, '_, '_> {
         id: NodeId,
         definition: NodeId,
         mut location: Location,
-        spent: &mut Spent,
+        spent: &mut Expansions,
     ) -> Result<()> {
         let arguments = &self.tree[id].call().expect("only calls are pending").arguments;
         let rules = self.tree[definition].rules();
@@ -69,16 +63,10 @@ impl Loader<'_, '_, '_> {
             return Ok(());
         };
         location.macro_depth += 1;
-        spent.calls += 1;
-        spent.tokens += tokens.iter().map(Token::count).sum::<usize>();
-        let measures = [
-            (location.macro_depth, limits::MACRO_DEPTH, "levels of nesting"),
-            (spent.calls, limits::MACRO_CALLS, "calls"),
-            (spent.tokens, limits::EXPANDED_TOKENS, "tokens"),
-        ];
-        if let Some((_, limit, unit)) = measures.iter().find(|(used, limit, _)| used > limit) {
-            let place = self.sources.place(arguments.origin);
-            bail!(Excessive(format!("{place}: this macro expands to more than {limit} {unit}")));
+        if let Err(excess) =
+            spent.count(tokens.iter().map(Token::count).sum(), location.macro_depth)
+        {
+            bail!(Excessive(format!("{}: {excess}", self.sources.place(arguments.origin))));
         }
         let must_expand = rules.is_some_and(|rules| {
             settles_arguments(&rules.arms[arm].tokens)

@@ -215,6 +215,7 @@ impl<'a> Marker<'a> {
                 }
                 self.live.links.insert(link.clone());
             }
+            Need::TooMuch { .. } => {}
         }
     }
 

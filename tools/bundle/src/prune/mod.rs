@@ -17,6 +17,7 @@ use uses::Need;
 
 use crate::cargo::{CrateId, Graph};
 use crate::names::{Extern, InScope, Names};
+use crate::syntax::Origin;
 use crate::tree::{Item, NodeId, Tree};
 
 /// Facts about the program that hold however it is pruned.
@@ -47,6 +48,16 @@ pub struct Plan {
     pub unused: HashSet<NodeId>,
     /// Items from macros that rely on hygiene, which text cannot keep.
     only_inside_calls: Vec<NodeId>,
+}
+
+/// The first macro call in a body that breaks a limit, and how. rustc might never finish it.
+pub fn runaway_macro(tree: &Tree, graph: &Graph) -> Option<(Origin, String)> {
+    let names = Names::new(tree, graph);
+    let mut uses = tree.ids().flat_map(|id| walk::uses_of(id, tree, graph, &names));
+    uses.find_map(|usage| match usage.need {
+        Need::TooMuch { at, excess } => Some((at, excess)),
+        _ => None,
+    })
 }
 
 impl<'a> Analysis<'a> {

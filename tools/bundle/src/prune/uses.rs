@@ -26,6 +26,11 @@ pub enum Need {
     TraitsOf(NodeId),
     Arm(NodeId, usize),
     Link(Link),
+    /// A macro call broke a limit, and was not followed any further.
+    TooMuch {
+        at: Origin,
+        excess: String,
+    },
 }
 
 /// Something that works between crates, and must be made to work within one file.

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::{Link, Mode, Need, Walker};
 use crate::cargo::CrateId;
 use crate::edition::closures::{may_use_a_part, possible_closures};
-use crate::limits;
+
 use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
 use crate::syntax::path::Path;
@@ -101,11 +101,17 @@ impl Walker<'_> {
     }
 
     fn expand(&mut self, candidate: &Candidate, arguments: &Token) -> bool {
-        if self.mode.unexpanded || self.budget == 0 || self.mode.macro_depth > limits::MACRO_DEPTH {
+        let Some(spent) = self.spent.as_mut().filter(|_| !self.mode.unexpanded) else {
+            return false;
+        };
+        let Ok((arm, tokens)) = candidate.rules.expand(&arguments.inner) else { return false };
+        if let Err(excess) =
+            spent.count(tokens.iter().map(Token::count).sum(), self.mode.macro_depth)
+        {
+            self.spent = None;
+            self.need(Need::TooMuch { at: arguments.origin, excess });
             return false;
         }
-        let Ok((arm, tokens)) = candidate.rules.expand(&arguments.inner) else { return false };
-        self.budget = self.budget.saturating_sub(tokens.iter().map(Token::count).sum());
         if candidate.rules.notices_longer_paths(&arguments.inner, arm, self.tree[self.at].krate) {
             self.link(Link::ArmDependsOnPath(arguments.origin));
         }

@@ -11,7 +11,7 @@ use std::collections::HashSet;
 use self::block::Block;
 use super::uses::{Link, Need, Use};
 use crate::cargo::{CrateId, Graph, Role};
-use crate::limits;
+use crate::limits::Expansions;
 use crate::names::{Extern, Names, Resolution, Start};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::path::{Import, ImportForm, Path};
@@ -29,7 +29,7 @@ pub fn uses_of(id: NodeId, tree: &Tree, graph: &Graph, names: &Names) -> Vec<Use
         blocks: Vec::new(),
         mode: Mode::default(),
         unexpanded: HashSet::new(),
-        budget: limits::EXPANDED_TOKENS,
+        spent: Some(Expansions::default()),
         uses: Vec::new(),
     };
     match &node.item {
@@ -57,7 +57,8 @@ struct Walker<'a> {
     mode: Mode,
     /// Macros whose rules have been walked as text.
     unexpanded: HashSet<Origin>,
-    budget: usize,
+    /// `None` once a limit is passed.
+    spent: Option<Expansions>,
     uses: Vec<Use>,
 }
 
