@@ -5,12 +5,32 @@
 mod kit;
 
 use cp_grid::Pos;
-use cp_kit::Kit;
+use cp_kit::{Kit, Reply};
 use kit::Field;
+
+const SOLUTION: &str = env!("CARGO_BIN_EXE_boj1600");
 
 #[test]
 fn solution_agrees_with_brute_force() {
-    cp_kit::assert_solution_agrees::<Field>(env!("CARGO_BIN_EXE_boj1600"));
+    cp_kit::assert_solution_agrees::<Field>(SOLUTION);
+}
+
+#[test]
+fn input_is_checked() {
+    cp_kit::assert_input_is_checked::<Field>(SOLUTION);
+}
+
+#[test]
+fn a_blocked_start_or_goal_is_refused() {
+    assert!(Reply::of(SOLUTION, "0  2 1  1 0").refuses("row 1, column 1"));
+    assert!(Reply::of(SOLUTION, "0  2 1  0 1").refuses("row 1, column 2"));
+}
+
+#[test]
+fn jumps_and_sides_may_pass_the_statement() {
+    // A jump gains two columns at most, and 999 of them end in the other row.
+    let strip = format!("4000000000  1999 2 {}", "0 ".repeat(2 * 1999));
+    assert!(Reply::of(SOLUTION, strip).is("999"));
 }
 
 #[test]

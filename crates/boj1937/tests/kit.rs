@@ -5,12 +5,32 @@
 mod kit;
 
 use cp_grid::{Pos, SIDES};
-use cp_kit::Kit;
+use cp_kit::{Kit, Reply};
 use kit::Forest;
+
+const SOLUTION: &str = env!("CARGO_BIN_EXE_boj1937");
 
 #[test]
 fn solution_agrees_with_brute_force() {
-    cp_kit::assert_solution_agrees::<Forest>(env!("CARGO_BIN_EXE_boj1937"));
+    cp_kit::assert_solution_agrees::<Forest>(SOLUTION);
+}
+
+#[test]
+fn input_is_checked() {
+    cp_kit::assert_input_is_checked::<Forest>(SOLUTION);
+}
+
+#[test]
+fn amounts_run_from_zero_to_the_largest_i32() {
+    assert!(Reply::of(SOLUTION, "2  0 1  2147483647 2").is("4"));
+    assert!(Reply::of(SOLUTION, "1  2147483648").refuses("2147483648"));
+    assert!(Reply::of(SOLUTION, "4000000000").refuses("the side n"));
+}
+
+#[test]
+fn a_path_may_fill_a_forest_beyond_the_statement() {
+    let snake = Forest(cp_kit::layouts::snake(700));
+    assert!(Reply::of(SOLUTION, snake.to_string()).is("490000"));
 }
 
 #[test]

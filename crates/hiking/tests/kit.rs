@@ -4,13 +4,35 @@
 #[path = "../examples/hiking-kit/main.rs"]
 mod kit;
 
-use cp_grid::{Grid, Pos, SIDES};
-use cp_kit::{Kit, Tile};
+use cp_grid::{Grid, Pos, SIDES, Shape};
+use cp_kit::{Kit, Reply, Tile};
 use kit::Mountain;
+
+const SOLUTION: &str = env!("CARGO_BIN_EXE_hiking");
 
 #[test]
 fn solution_agrees_with_brute_force() {
-    cp_kit::assert_solution_agrees::<Mountain>(env!("CARGO_BIN_EXE_hiking"));
+    cp_kit::assert_solution_agrees::<Mountain>(SOLUTION);
+}
+
+#[test]
+fn input_is_checked() {
+    cp_kit::assert_input_is_checked::<Mountain>(SOLUTION);
+}
+
+#[test]
+fn of_cells_that_tie_the_first_is_taken() {
+    assert!(Reply::of(SOLUTION, "3  1 2 9  0 0 0  0 0 9").warns("1", "tie"));
+}
+
+#[test]
+fn only_the_count_at_the_summit_has_to_fit() {
+    let mut ramp = Grid::from_fn(Shape::square(80), |pos| (pos.row + pos.col) as i64);
+    let reply = |heights: &Grid<i64>| Reply::of(SOLUTION, Mountain(heights.clone()).to_string());
+    assert!(reply(&ramp).refuses("row 80, column 80"));
+    ramp[Pos::new(1, 1)] = 1000;
+    // From the base it is reached by four routes: over each of its neighbours.
+    assert!(reply(&ramp).is("4"));
 }
 
 #[test]

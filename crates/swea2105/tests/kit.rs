@@ -5,13 +5,28 @@
 mod kit;
 
 use cp_grid::Pos;
-use cp_kit::Kit;
+use cp_kit::{Kit, Reply};
 use itertools::Itertools;
 use kit::Towns;
 
+const SOLUTION: &str = env!("CARGO_BIN_EXE_swea2105");
+
 #[test]
 fn solution_agrees_with_brute_force() {
-    cp_kit::assert_solution_agrees::<Towns>(env!("CARGO_BIN_EXE_swea2105"));
+    cp_kit::assert_solution_agrees::<Towns>(SOLUTION);
+}
+
+#[test]
+fn input_is_checked() {
+    cp_kit::assert_input_is_checked::<Towns>(SOLUTION);
+}
+
+#[test]
+fn towns_may_be_smaller_larger_and_more_than_the_statement_has() {
+    assert!(Reply::of(SOLUTION, "2  1 5  3  9 1 9  2 9 3  9 4 9").is("#1 -1\n#2 4"));
+    assert!(Reply::of(SOLUTION, format!("1 200 {}", "100 ".repeat(200 * 200))).is("#1 -1"));
+    let answers: Vec<_> = (1..=500).map(|case| format!("#{case} -1")).collect();
+    assert!(Reply::of(SOLUTION, format!("500 {}", "1 1 ".repeat(500))).is(&answers.join("\n")));
 }
 
 #[test]

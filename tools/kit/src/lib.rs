@@ -21,7 +21,9 @@ use proptest::strategy::BoxedStrategy;
 pub use reader::Reader;
 pub use serve::run;
 pub use strategies::{grids, square_grids};
-pub use testing::{assert_kit_is_sound, assert_solution_agrees, small_inputs};
+pub use testing::{
+    Reply, assert_input_is_checked, assert_kit_is_sound, assert_solution_agrees, small_inputs,
+};
 
 /// The largest `size` that [`Kit::small`] is asked for.
 pub const MAX_SIZE: usize = 8;

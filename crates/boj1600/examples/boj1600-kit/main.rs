@@ -147,8 +147,8 @@ impl Kit for Field {
             tiles[pos] = Tile::Text(moves.to_string());
         }
         let caption = match route.len() {
-            0 => format!("No route with K = {}", self.jumps),
-            stops => format!("Fewest moves with K = {}: {}", self.jumps, stops - 1),
+            0 => format!("No route (K = {})", self.jumps),
+            stops => format!("Fewest moves: {} (K = {})", stops - 1, self.jumps),
         };
         vec![Picture::new(caption, &tiles, &route)]
     }
