@@ -1,0 +1,132 @@
+//! `new` and `listen`.
+
+use std::io::{Read, Write};
+use std::net::{Ipv4Addr, TcpStream};
+
+use serde_json::{Value, json};
+
+use crate::workspace::{Running, Workspace};
+
+const FROM_EXTENSION: &str =
+    "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
+
+fn listen(workspace: &Workspace, flags: &[&str]) -> (Running, u16) {
+    let mut judge = workspace.start(&[&["listen", "--port", "0"], flags].concat());
+    let line = judge.wait_for("listening");
+    (judge, line.split([':', ';']).nth(1).unwrap().parse().unwrap())
+}
+
+/// The status of the reply.
+fn send(port: u16, request: &str) -> String {
+    let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
+    stream.write_all(request.as_bytes()).unwrap();
+    let mut reply = String::new();
+    stream.read_to_string(&mut reply).unwrap();
+    reply[9..12].to_owned()
+}
+
+fn post(port: u16, headers: &str, message: &Value) -> String {
+    let body = message.to_string();
+    send(
+        port,
+        &format!("POST / HTTP/1.1\r\n{headers}\r\nContent-Length: {}\r\n\r\n{body}", body.len()),
+    )
+}
+
+fn message(title: &str, url: &str) -> Value {
+    json!({
+        "name": title, "group": "Judge - Practice", "url": url, "timeLimit": 20000, "memoryLimit": 192,
+        "tests": [{"input": "2 3\n110\n011\n", "output": "4\n"}],
+        "input": {"type": "stdin"}, "output": {"type": "stdout"}, "batch": {"id": title, "size": 1},
+    })
+}
+
+#[test]
+fn from_a_click_in_the_browser_to_a_bundle() {
+    let workspace = Workspace::like_ours("click");
+    let mut problem = message("미로 \"탐색\" */\n../x", "https://www.acmicpc.net/problem/2178");
+    let import = |problem: &Value| {
+        let (mut judge, port) = listen(&workspace, &["--once"]);
+        assert_eq!(post(port, FROM_EXTENSION, problem), "200");
+        assert!(judge.child.wait().unwrap().success());
+    };
+    import(&problem);
+    let manifest: toml_edit::DocumentMut =
+        workspace.read("crates/boj2178/Cargo.toml").parse().unwrap();
+    let settings = &manifest["package"]["metadata"]["judge"];
+    assert_eq!(settings["title"].as_str(), problem["name"].as_str());
+    assert_eq!(settings["judge"].as_str(), Some("baekjoon"));
+    assert_eq!(settings["memory-limit-mb"].as_integer(), Some(192));
+    // It compiles at once, and stops at `todo!`.
+    assert_eq!(workspace.run(&["test", "boj2178", "--json"]).verdicts(), ["RE"]);
+
+    let solution = include_str!("../fixtures/maze.rs");
+    workspace.write("crates/boj2178/src/main.rs", solution);
+    problem["tests"].as_array_mut().unwrap().push(json!({"input": "1 1\r\n1", "output": "1"}));
+    import(&problem);
+    assert_eq!(workspace.read("crates/boj2178/src/main.rs"), solution);
+    assert_eq!(workspace.run(&["test", "boj2178", "--json"]).verdicts(), ["AC", "AC"]);
+
+    let mut options = cp_bundle::Options::default();
+    options.package = Some("boj2178".to_owned());
+    let opened = cp_bundle::Workspace::open(Some(&workspace.root.join("Cargo.toml"))).unwrap();
+    let bundle = cp_bundle::bundle(&opened, &options).unwrap();
+    assert!(bundle.text.contains(solution) && bundle.summary.contains("for baekjoon"));
+}
+
+#[test]
+fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
+    let workspace = Workspace::like_ours("contest");
+    let (mut judge, port) = listen(&workspace, &["--once"]);
+    let refused = message("Refused", "");
+    let from_a_page = FROM_EXTENSION.replace("chrome-extension://abc", "https://example.com");
+    assert_eq!(post(port, &from_a_page, &refused), "403");
+    assert_eq!(post(port, &FROM_EXTENSION.replace("localhost", "example.com"), &refused), "403");
+    assert_eq!(post(port, "Content-Type: text/plain", &refused), "415");
+    assert_eq!(post(port, FROM_EXTENSION, &json!({"name": 5})), "400");
+    assert_eq!(send(port, "GET / HTTP/1.1\r\n\r\n"), "405");
+    assert_eq!(send(port, "not a request\r\n\r\n"), "400");
+    let huge =
+        format!("POST / HTTP/1.1\r\n{FROM_EXTENSION}\r\nContent-Length: 99999999999\r\n\r\n");
+    assert_eq!(send(port, &huge), "413");
+    let _stalled = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
+
+    for (title, interactive) in [("A/B", false), ("A B", true)] {
+        let mut problem = message(title, "https://example.com/contest");
+        (problem["batch"], problem["interactive"]) =
+            (json!({"id": "c", "size": 2}), json!(interactive));
+        assert_eq!(post(port, FROM_EXTENSION, &problem), "200");
+    }
+    judge.wait_for("this problem is interactive");
+    assert!(judge.child.wait().unwrap().success());
+    assert_eq!(workspace.read("samples/a-b/sample1.out"), "4\n");
+    assert!(workspace.read("crates/a-b-2/Cargo.toml").contains("interactive"));
+    assert!(!workspace.root.join("crates/refused").exists());
+}
+
+#[test]
+fn new_uses_the_users_template_and_never_overwrites() {
+    let workspace = Workspace::like_ours("new");
+    workspace.write("templates/problem/Cargo.toml.in", "[package]\nedition = '2021'\n");
+    workspace.write("templates/problem/src/main.rs.in", "// My {{name}}\nfn main() {}\n");
+    let manifest = workspace.read("Cargo.toml");
+    assert_eq!(workspace.run(&["new", "abc1"]).stdout, "crates/abc1/src/main.rs\n");
+    assert_eq!(workspace.read("crates/abc1/src/main.rs"), "// My abc1\nfn main() {}\n");
+    assert!(workspace.root.join("samples/abc1").is_dir());
+    assert_eq!(workspace.read("Cargo.toml"), manifest);
+
+    workspace.write("crates/abc1/src/main.rs", "// mine");
+    workspace.run(&["new", "abc1"]).assert_fails_with("exists already");
+    assert_eq!(workspace.read("crates/abc1/src/main.rs"), "// mine");
+    for name in ["../out", "1000", "a b", ""] {
+        workspace.run(&["new", name]).assert_fails_with("is no name for a problem");
+    }
+    workspace.run(&["new", "std"]).assert_fails_with("is taken");
+
+    workspace.write(
+        "templates/problem/Cargo.toml.in",
+        "[package]\n[dependencies]\nnone.workspace = true\n",
+    );
+    workspace.run(&["new", "abc2"]).assert_fails_with("the template does not fit");
+    assert!(!workspace.root.join("crates/abc2").exists());
+}

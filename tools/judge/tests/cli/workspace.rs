@@ -1,0 +1,153 @@
+//! A workspace to run the judge in.
+
+use std::fs;
+use std::io::{BufRead, BufReader, Lines};
+use std::path::{Path, PathBuf};
+use std::process::{Child, ChildStderr, Command, Stdio};
+use std::time::{Duration, Instant};
+
+use serde_json::Value;
+
+pub struct Workspace {
+    pub root: PathBuf,
+}
+
+/// What one command did.
+#[derive(Debug)]
+pub struct Ran {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+/// A judge that goes on until it is dropped.
+pub struct Running {
+    pub child: Child,
+    stderr: Lines<BufReader<ChildStderr>>,
+}
+
+impl Workspace {
+    /// The one that this test is in.
+    pub fn ours() -> Workspace {
+        Workspace { root: Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into() }
+    }
+
+    /// One with no members. It keeps its `target` folder between runs, and nothing else.
+    pub fn empty(name: &str) -> Workspace {
+        let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("judge").join(name);
+        for folder in ["crates", "samples", "templates", "scratch"] {
+            let _ = fs::remove_dir_all(root.join(folder));
+        }
+        let workspace = Workspace { root };
+        workspace.write("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n");
+        workspace
+    }
+
+    /// One that is laid out like ours, with our library and versions.
+    pub fn like_ours(name: &str) -> Workspace {
+        let (workspace, ours) = (Workspace::empty(name), Workspace::ours());
+        let manifest = ours.read("Cargo.toml").replace(", \"tools/*\"", "");
+        let prefix = format!("path = \"{}/", ours.root.display());
+        workspace.write("Cargo.toml", &manifest.replace("path = \"", &prefix));
+        workspace.write("Cargo.lock", &ours.read("Cargo.lock"));
+        workspace.add_problem("echo", "", ECHO);
+        workspace
+    }
+
+    pub fn add_problem(&self, name: &str, settings: &str, source: &str) {
+        let manifest = format!(
+            "[package]\nname = '{name}'\nedition = '2021'\n[package.metadata.judge]\n{settings}"
+        );
+        self.write(&format!("crates/{name}/Cargo.toml"), &manifest);
+        self.write(&format!("crates/{name}/src/main.rs"), source);
+    }
+
+    /// `case` is `PROBLEM/NAME`.
+    pub fn add_sample(&self, case: &str, input: &str, expected: &str) {
+        self.write(&format!("samples/{case}.in"), input);
+        self.write(&format!("samples/{case}.out"), expected);
+    }
+
+    pub fn write(&self, path: &str, text: &str) {
+        let path = self.root.join(path);
+        fs::create_dir_all(path.parent().unwrap()).unwrap();
+        fs::write(path, text).unwrap();
+    }
+
+    pub fn read(&self, path: &str) -> String {
+        fs::read_to_string(self.root.join(path)).unwrap()
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_cp-judge"));
+        command.args(arguments).current_dir(&self.root).env("CARGO_NET_OFFLINE", "true");
+        if self.root != Workspace::ours().root {
+            command.env("CARGO_TARGET_DIR", self.root.join("target"));
+        }
+        command
+    }
+
+    pub fn run(&self, arguments: &[&str]) -> Ran {
+        let output = self.command(arguments).output().unwrap();
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
+        Ran { status: output.status.code().unwrap(), stdout, stderr }
+    }
+
+    pub fn start(&self, arguments: &[&str]) -> Running {
+        let mut child =
+            self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Running { stderr: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+    }
+}
+
+pub const ECHO: &str =
+    r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap()) }"#;
+
+impl Ran {
+    /// Of `--json`.
+    pub fn rows(&self) -> Vec<Value> {
+        self.stdout.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
+    pub fn verdicts(&self) -> Vec<String> {
+        self.rows().iter().map(|row| row["verdict"].as_str().unwrap().to_owned()).collect()
+    }
+
+    #[track_caller]
+    pub fn assert_fails_with(&self, words: &str) {
+        assert!(self.status == 1 && self.stderr.contains(words), "{self:#?}");
+    }
+}
+
+impl Running {
+    /// The next line on standard error that has `words`.
+    pub fn wait_for(&mut self, words: &str) -> String {
+        self.stderr.by_ref().map(Result::unwrap).find(|line| line.contains(words)).expect(words)
+    }
+
+    pub fn next_result(&mut self) -> String {
+        let bytes = std::iter::from_fn(|| {
+            let mut byte = [0];
+            std::io::Read::read_exact(self.child.stdout.as_mut()?, &mut byte).ok().map(|()| byte[0])
+        });
+        String::from_utf8(bytes.take_while(|&byte| byte != b'\n').collect()).unwrap()
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let _ = self.child.kill();
+        let _ = self.child.wait();
+    }
+}
+
+/// The deadline only keeps a failure from hanging.
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
+    }
+}
