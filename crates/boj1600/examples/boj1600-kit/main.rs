@@ -123,14 +123,7 @@ impl Kit for Field {
             ("maze", field(0.0, &maze)),
             // This hurts our method most: each jump is a short cut early on, so the whole plain
             // behind it has to be walked again.
-            (
-                "comb-then-plain",
-                field(0.1, &|row, col| {
-                    row < 14
-                        && col < last - 1
-                        && (row > 10 || col % 2 == 1 && row != if col % 4 == 1 { 10 } else { 0 })
-                }),
-            ),
+            ("comb-then-plain", comb_then_plain(side, rng)),
         ]
     }
 
@@ -162,6 +155,16 @@ fn scattered(
     rng: &mut Rng,
 ) -> Field {
     let blocked = |Pos { row, col }| wall(row, col) || row + col > 2 && rng.f64() < density;
+    Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
+}
+
+fn comb_then_plain(side: usize, rng: &mut Rng) -> Field {
+    let comb = |Pos { row, col }| match row {
+        0..=10 => col % 2 == 1 && row != if col % 4 == 1 { 10 } else { 0 },
+        _ => col < side - 2,
+    };
+    // Some obstacles on the plain make branches hard to predict.
+    let blocked = |pos: Pos| if pos.row < 14 { comb(pos) } else { pos.row > 16 && rng.f64() < 0.1 };
     Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
 }
 
