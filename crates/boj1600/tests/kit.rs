@@ -4,6 +4,8 @@
 #[path = "../examples/boj1600-kit/main.rs"]
 mod kit;
 
+use std::collections::HashSet;
+
 use cp_grid::Pos;
 use cp_kit::{Kit, Reply};
 use kit::Field;
@@ -36,6 +38,24 @@ fn jumps_and_sides_may_pass_the_statement() {
 #[test]
 fn kit_is_sound() {
     cp_kit::assert_kit_is_sound::<Field>();
+}
+
+#[test]
+fn small_inputs_need_every_move() {
+    let mut made = HashSet::new();
+    for field in cp_kit::small_inputs::<Field>() {
+        let route = field.pictures().remove(0).route;
+        // With no other cell open, the route is the only one.
+        if field.blocked.find_all(false).count() == route.len() {
+            let step = |from: usize, to: usize| to as isize - from as isize;
+            made.extend(
+                route
+                    .windows(2)
+                    .map(|pair| (step(pair[0].0, pair[1].0), step(pair[0].1, pair[1].1))),
+            );
+        }
+    }
+    assert_eq!(made.len(), 12, "{made:?}");
 }
 
 #[test]

@@ -1,11 +1,12 @@
 //! The test kit of boj1600.
 
+mod one_way;
 mod solvers;
 
 use std::fmt;
 use std::ops::RangeInclusive;
 
-use cp_grid::{Grid, Pos, Shape};
+use cp_grid::{Grid, KNIGHT, Pos, SIDES, Shape};
 use cp_kit::proptest::prelude::*;
 use cp_kit::{Kit, Picture, Reader, Rng, Tile, Wrong, grids};
 
@@ -81,15 +82,18 @@ impl Kit for Field {
         ];
         // Walling the goal in makes it matter when the jumps are spent.
         let with_walled_goal = (fields(0.1), any::<bool>()).prop_map(|(mut blocked, walled)| {
-            for side in blocked.neighbors(blocked.shape().bottom_right(), cp_grid::SIDES) {
+            for side in blocked.neighbors(blocked.shape().bottom_right(), SIDES) {
                 blocked[side] |= walled;
             }
             blocked
         });
         let jumps = prop_oneof![3 => 0..=3usize, 3 => Just(1), 1 => JUMPS];
-        (jumps, prop_oneof![any_field, with_walled_goal])
-            .prop_map(|(jumps, blocked)| Field::new(jumps, blocked))
-            .boxed()
+        let scattered = (jumps, prop_oneof![any_field, with_walled_goal])
+            .prop_map(|(jumps, blocked)| Field::new(jumps, blocked));
+        let needed = prop::sample::select([&SIDES[..], &KNIGHT].concat());
+        let one_way =
+            (needed, any::<u64>()).prop_map(|(needed, seed)| one_way::field(needed, seed));
+        prop_oneof![3 => scattered, 1 => one_way.no_shrink()].boxed()
     }
 
     fn brute_force(&self) -> String {
