@@ -1,6 +1,7 @@
 # P names a problem, and FLAGS goes to the tool: make bundle P=boj1600 FLAGS=--minify
-BUNDLE = cargo run --quiet --release -p cp-bundle --
-JUDGE = cargo run --quiet --release -p cp-judge --
+# The tools mostly wait for rustc, so a debug build will do. With --bin, both share one.
+BUNDLE = cargo run --quiet --bin cp-bundle --
+JUDGE = cargo run --quiet --bin cp-judge --
 
 .PHONY: verify bundle stress new bench test lint
 
