@@ -25,6 +25,16 @@ pub fn around(line: &str, column: usize) -> String {
     )
 }
 
+/// The start and the end of a long `line`, made visible. A message tends to end with its point.
+pub fn both_ends(line: &str) -> String {
+    let symbols: Vec<char> = line.chars().collect();
+    if symbols.len() <= 2 * WIDTH {
+        return visible(line);
+    }
+    let end = String::from_iter(&symbols[symbols.len() - WIDTH..]);
+    around(line, 0) + &visible(&end)
+}
+
 /// The first `count` lines of `text`, each cut short and made visible.
 pub fn head(text: &str, count: usize) -> Vec<String> {
     let mut lines: Vec<_> = text.lines().take(count).map(|line| around(line, 0)).collect();
@@ -46,6 +56,14 @@ mod tests {
     #[test]
     fn invisible_characters_show_and_words_stay() {
         assert_eq!(visible("판다\t\u{a0}\u{200b}\x1b[0m\r"), r"판다\t\u{a0}\u{200b}\u{1b}[0m\r");
+    }
+
+    #[test]
+    fn a_long_message_keeps_its_end() {
+        let message = format!("expected {}, found 7", "9".repeat(5000));
+        let shown = both_ends(&message);
+        assert!(shown.starts_with("expected 9") && shown.ends_with("9, found 7"));
+        assert_eq!(shown.chars().count(), 2 * WIDTH + 1);
     }
 
     #[test]

@@ -118,6 +118,6 @@ fn crash_report(run: &Run) -> Vec<String> {
     let lines: Vec<_> = run.stderr.lines().filter(is_news).collect();
     let last = lines[lines.len().saturating_sub(SHOWN_STDERR_LINES)..]
         .iter()
-        .map(|line| text::around(line, 0));
+        .map(|line| text::both_ends(line));
     [run.end.to_string()].into_iter().chain(last).collect()
 }
