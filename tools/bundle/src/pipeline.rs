@@ -7,7 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use cargo_metadata::semver::Version;
 
 use crate::assemble::{Assembler, Draft};
-use crate::cargo::{self, CrateId, Graph, Workspace};
+use crate::cargo::{self, CrateId, Graph, Workspace, unnamed};
 use crate::edition::{Migration, Review};
 use crate::limits::{self, Excessive};
 use crate::link::ModuleNames;
@@ -38,26 +38,34 @@ pub struct Options {
 pub fn bundle(workspace: &Workspace, options: &Options) -> Result<Bundle> {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-        let outcome = thread.spawn_scoped(scope, || run(workspace, options))?.join();
+        let outcome =
+            thread.spawn_scoped(scope, || run(workspace, options, HashSet::new()))?.join();
         outcome.unwrap_or_else(|_| {
             Err(anyhow!("cp-bundle has a bug: it stopped with the panic above"))
         })
     })
 }
 
-fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
+/// `named` has words that an earlier attempt found in the code.
+fn run(workspace: &Workspace, options: &Options, mut named: HashSet<String>) -> Result<Bundle> {
     let package = workspace.package(options.package.as_deref())?;
     let binary = Workspace::binary(package, options.bin.as_deref())?;
     let judge = workspace.judge(options.judge.as_deref(), package)?;
     let root = workspace.metadata.workspace_root.as_std_path().canonicalize()?;
 
     let mut graph = Graph::resolve(workspace, package, binary, &judge)?;
-    refuse_excess(&mut environment(workspace, &graph, &judge), &root)?;
+    named.extend(read_own_crates(&mut environment(workspace, &graph, &judge), &root)?);
+    let dropped = graph.keep_only_named(&named);
     let migration = cargo::check(workspace, &mut graph, judge.edition, options.no_check)?;
 
     let mut environment = environment(workspace, &graph, &judge);
     let mut sources = Sources::new(&root, &migration);
     let tree = load(&mut environment, &mut sources, |_| true)?;
+    // Generated code and other crates' macros were not seen the first time.
+    named.extend(unnamed::words(&tree, &sources, &graph));
+    if dropped.iter().any(|name| named.contains(name)) {
+        return run(workspace, options, named);
+    }
     let analysis = Analysis::new(&tree, &graph);
 
     let mut flags = judge.flags.clone();
@@ -127,18 +135,21 @@ fn run(workspace: &Workspace, options: &Options) -> Result<Bundle> {
     Ok(Bundle { text, summary, warnings, inputs, has_other_inputs, protected, rustc })
 }
 
-/// Tries the workspace's own crates before Cargo sees them, since rustc may hang or crash.
-fn refuse_excess(environment: &mut Environment, root: &Path) -> Result<()> {
+/// Tries the workspace's own crates before Cargo sees them, since rustc may hang or crash on
+/// what is past our limits. Returns the words in them.
+fn read_own_crates(environment: &mut Environment, root: &Path) -> Result<HashSet<String>> {
     let (graph, unmigrated) = (environment.graph, Migration::default());
     let mut sources = Sources::new(root, &unmigrated);
     match load(environment, &mut sources, |id| !graph[id].is_third_party()) {
         Ok(tree) => match runaway_macro(&tree, graph) {
             Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
-            None => Ok(()),
+            None => Ok(unnamed::words(&tree, &sources, graph)),
         },
         Err(error) if error.is::<Excessive>() => Err(error),
         // Any other error is for Cargo to word, or goes away once build scripts have run.
-        Err(_) => Ok(()),
+        Err(_) => {
+            Ok(graph.crates.iter().flat_map(|krate| krate.dependencies.keys().cloned()).collect())
+        }
     }
 }
 

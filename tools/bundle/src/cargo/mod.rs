@@ -2,6 +2,7 @@
 
 mod check;
 mod graph;
+pub(crate) mod unnamed;
 mod workspace;
 
 pub(crate) use check::{check, provided_libraries};

@@ -96,9 +96,14 @@ impl Review<'_> {
             }
         }
         if let Some((origin, message)) = places.first() {
+            let remedy = if self.analysis.graph[self.sources.krate(origin.file)].is_third_party() {
+                "Use an older version of that crate".to_owned()
+            } else {
+                format!("Set `edition = \"{edition}\"` in its Cargo.toml")
+            };
             bail!(
                 "{}: this code is edition 2024, and would mean something else in the judge's edition {edition}: {message}\n\
-                 Set `edition = \"{edition}\"` in its Cargo.toml, or choose a judge with edition 2024.",
+                 {remedy}, or choose a judge with edition 2024.",
                 self.sources.place(*origin)
             );
         }

@@ -170,16 +170,44 @@ fn after_generics(tokens: &[Token]) -> &[Token] {
     end.map_or(&[], |end| &tokens[end + 1..])
 }
 
+/// Leaves out each `<Type as Trait>::Name<…>` that is not inside a group.
+fn without_projections(tokens: &[Token]) -> Tokens {
+    let single_brackets = tokens.iter().flat_map(|token| match &*token.text {
+        "<<" | ">>" => vec![Token { text: token.text[1..].into(), ..token.clone() }; 2],
+        _ => vec![token.clone()],
+    });
+    let tokens: Tokens = single_brackets.collect();
+    let (mut plain, mut rest) = (Tokens::new(), &tokens[..]);
+    while let Some(first) = rest.first() {
+        let (mut depth, brackets) = (0, &rest[..rest.len() - after_generics(rest).len()]);
+        let is_projection = brackets.iter().any(|token| {
+            depth += i32::from(token.is("<")) - i32::from(token.is(">"));
+            depth == 1 && token.is("as")
+        });
+        if !is_projection {
+            plain.push(first.clone());
+        }
+        rest = &rest[if is_projection { brackets.len() } else { 1 }..];
+        while is_projection && rest.first().is_some_and(|token| token.is("::")) {
+            rest =
+                after_generics(&rest[1 + usize::from(rest.get(1).is_some_and(Token::is_name))..]);
+        }
+    }
+    plain
+}
+
 fn subjects(
     tree: &Tree,
     names: &Names,
     at: NodeId,
-    mut tokens: &[Token],
+    tokens: &[Token],
     parameters: &[String],
     out: &mut Subjects,
 ) {
     // A projection or a macro may stand for a type that has nothing to do with its text.
-    if any_run(tokens, &mut |run| run[0].is_any(&["as", "!"])) {
+    let plain = without_projections(tokens);
+    let mut tokens = &plain[..];
+    if tokens.iter().any(|token| token.is_any(&["as", "!"])) {
         return;
     }
     // After `;` comes an array's length, and braces hold a constant: neither is part of a type.

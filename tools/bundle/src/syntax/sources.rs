@@ -129,6 +129,11 @@ impl<'a> Sources<'a> {
         self.files[file.0].krate
     }
 
+    /// The text of each file of code, with its crate.
+    pub fn code(&self) -> impl Iterator<Item = (CrateId, &str)> {
+        self.files.iter().map(|file| (file.krate, file.text.as_str()))
+    }
+
     pub fn all_paths(&self) -> impl Iterator<Item = &PathBuf> {
         self.files.iter().map(|file| &file.canonical).chain(&self.data_files)
     }

@@ -1,0 +1,51 @@
+//! Leaving out the dependencies that the workspace's code never names.
+//!
+//! A contest template may list dozens. rustc does not link them, and reading them would be slow.
+
+use std::collections::{BTreeSet, HashSet};
+
+use super::{CrateId, Graph};
+use crate::syntax::{Sources, any_run};
+use crate::tree::Tree;
+
+/// Every word that could name a dependency of the workspace's crates: those in their own files,
+/// and those in any macro that they might call.
+pub fn words(tree: &Tree, sources: &Sources, graph: &Graph) -> HashSet<String> {
+    let own_texts = sources.code().filter(|&(krate, _)| !graph[krate].is_third_party());
+    let mut words: HashSet<String> = own_texts
+        .flat_map(|(_, text)| text.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'))
+        .map(str::to_owned)
+        .collect();
+    for id in tree.ids().filter(|&id| tree[id].rules().is_some()) {
+        any_run(tree[id].code(), &mut |run| {
+            match run {
+                [name, next, ..] if next.is("::") => words.insert(name.name().to_owned()),
+                [before, name, ..] if before.is_any(&["use", "crate"]) => {
+                    words.insert(name.name().to_owned())
+                }
+                _ => false,
+            };
+            false
+        });
+    }
+    words
+}
+
+impl Graph {
+    /// Drops the dependencies of the workspace's crates that are not among `words`, and returns
+    /// their names.
+    pub fn keep_only_named(&mut self, words: &HashSet<String>) -> BTreeSet<String> {
+        let mut dropped = BTreeSet::new();
+        for krate in self.crates.iter_mut().filter(|krate| !krate.is_third_party()) {
+            let unnamed = krate.dependencies.extract_if(.., |name, _| !words.contains(name));
+            dropped.extend(unnamed.map(|(name, _)| name));
+        }
+        let kept = Vec::from_iter(self.visible_from(CrateId::SOLUTION));
+        let mut ids = self.ids();
+        self.crates.retain(|_| ids.next().is_some_and(|id| kept.contains(&id)));
+        for id in self.crates.iter_mut().flat_map(|krate| krate.dependencies.values_mut()) {
+            *id = CrateId(kept.partition_point(|earlier| earlier < id));
+        }
+        dropped
+    }
+}
