@@ -8,6 +8,7 @@ mod shortest;
 mod slopes;
 mod space;
 mod table;
+mod wave;
 
 pub use paths::Paths;
 pub use rationed::RationedMoves;

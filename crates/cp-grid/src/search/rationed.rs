@@ -3,12 +3,9 @@
 use std::mem::swap;
 
 use super::table::Table;
+use super::wave::{Seed, Wave};
 use crate::vectors::with_widest;
 use crate::{Grid, Pos, Step};
-
-/// A frontier of fewer cells than this is in corridors, where branches are well predicted. A wider
-/// one is faster with none.
-const NARROW: usize = 4;
 
 /// The fewest moves from a start to every open cell, with any number of `free` moves and a
 /// ration of others. The ration begins at 0 and grows one at a time.
@@ -38,15 +35,9 @@ pub struct RationedMoves<const FREE: usize, const RATIONED: usize> {
     table: Table,
     // Scratch space, kept so that it is paged in only once.
     spare: Table,
-    seeds: Vec<Visit>,
-    queue: Vec<Visit>,
-}
-
-/// A cell of the table, and the distance at which it can be reached.
-#[derive(Clone, Copy, Debug, Default)]
-struct Visit {
-    cell: u32,
-    distance: i32,
+    seeds: Vec<Seed>,
+    sorted: Vec<Seed>,
+    wave: Wave<FREE>,
 }
 
 impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
@@ -63,15 +54,17 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
     ) -> Self {
         assert!(open[start], "the start is not open");
         let table = Table::new(open, &[&free[..], &rationed].concat());
+        let free = free.map(|step| table.offset(step));
         let mut moves = RationedMoves {
-            free: free.map(|step| table.offset(step)),
+            free,
             rationed: rationed.map(|step| table.offset(step)),
-            seeds: vec![Visit { cell: table.index(start) as u32, distance: 0 }],
-            queue: vec![Visit::default(); table.cells.len()],
+            seeds: vec![Seed { cell: table.index(start) as u32, distance: 0 }],
+            sorted: Vec::new(),
+            wave: Wave::new(&table, free),
             spare: table.clone(),
             table,
         };
-        moves.spread();
+        moves.wave.spread(&mut moves.table, &moves.seeds);
         moves
     }
 
@@ -85,7 +78,7 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
             return false;
         }
         self.sort_seeds();
-        self.spread();
+        self.wave.spread(&mut self.table, &self.seeds);
         true
     }
 
@@ -97,7 +90,7 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
         self.seeds.clear();
         if self.table.after_one_move(self.free, &mut self.spare) {
             self.table.for_each_change(&self.spare, |cell, distance| {
-                self.seeds.push(Visit { cell: cell as u32, distance })
+                self.seeds.push(Seed { cell: cell as u32, distance })
             });
         }
         shortened
@@ -115,57 +108,16 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
     fn sort_seeds(&mut self) {
         let bits = self.seeds.iter().fold(0, |bits, seed| bits | seed.distance);
         for shift in (0..32).step_by(8).take_while(|&shift| bits >> shift != 0) {
-            let digit = |seed: &Visit| usize::from((seed.distance >> shift) as u8);
+            let digit = |seed: &Seed| usize::from((seed.distance >> shift) as u8);
             let mut starts = [0; 257];
             self.seeds.iter().for_each(|seed| starts[digit(seed) + 1] += 1);
             (0..256).for_each(|digit| starts[digit + 1] += starts[digit]);
+            self.sorted.resize(self.seeds.len(), Seed::default());
             for seed in &self.seeds {
-                self.queue[starts[digit(seed)]] = *seed;
+                self.sorted[starts[digit(seed)]] = *seed;
                 starts[digit(seed)] += 1;
             }
-            let count = self.seeds.len();
-            self.seeds.copy_from_slice(&self.queue[..count]);
-        }
-    }
-
-    /// Breadth-first search by free moves, which each seed joins when its distance comes up.
-    fn spread(&mut self) {
-        let (cells, queue, free) = (&mut self.table.cells[..], &mut self.queue[..], self.free);
-        let (mut head, mut tail) = (0, 0);
-        let end = Visit { cell: 0, distance: i32::MAX };
-        for &seed in self.seeds.iter().chain([&end]) {
-            while head < tail && queue[head].distance < seed.distance {
-                let Visit { cell, distance } = queue[head];
-                head += 1;
-                let next = |offset| Visit {
-                    cell: (cell as usize).wrapping_add_signed(offset) as u32,
-                    distance: distance + 1,
-                };
-                if tail - head < NARROW {
-                    for visit in free.map(next) {
-                        if visit.distance < cells[visit.cell as usize] {
-                            cells[visit.cell as usize] = visit.distance;
-                            queue[tail] = visit;
-                            tail += 1;
-                        }
-                    }
-                } else {
-                    for visit in free.map(next) {
-                        let known = cells[visit.cell as usize];
-                        cells[visit.cell as usize] = known.min(visit.distance);
-                        queue[tail] = visit;
-                        tail += usize::from(visit.distance < known);
-                    }
-                }
-            }
-            if head == tail {
-                (head, tail) = (0, 0);
-            }
-            if seed.distance < cells[seed.cell as usize] {
-                cells[seed.cell as usize] = seed.distance;
-                queue[tail] = seed;
-                tail += 1;
-            }
+            swap(&mut self.seeds, &mut self.sorted);
         }
     }
 }
