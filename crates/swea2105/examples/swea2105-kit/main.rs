@@ -86,15 +86,18 @@ impl Kit for Towns {
 
     fn large(rng: &mut Rng) -> Vec<(&'static str, Self)> {
         let side = *SIDE.end();
+        let annealed: Vec<usize> =
+            include_str!("most-tests.txt").split_whitespace().flat_map(str::parse).collect();
         vec![
             ("random", random(side, rng)),
             ("lattice", Towns::generate(side, |pos| pos.row % 10 * 10 + pos.col % 10 + 1)),
             ("all-ties", Towns::generate(side, |_| 1)),
             ("no-tour", Towns::generate(side, |pos| pos.row + 1)),
-            // These hurt our method most. In the first, no side ever stops early. In the second, no tour is long
-            // enough to rule others out, and the repeats come where they cannot be predicted.
+            // These hurt our method most: no tour is long enough to rule others out. The last town
+            // was found by simulated annealing on the number of rectangles that get tested.
             ("repeats-only-below", Towns::generate(side, |pos| pos.col + 1)),
             ("few-kinds", Towns::generate(side, |_| rng.usize(1..=9))),
+            ("most-tests", Towns::generate(side, |pos| annealed[pos.row * side + pos.col])),
         ]
     }
 
