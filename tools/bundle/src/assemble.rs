@@ -11,7 +11,7 @@ use crate::print::{Printed, Style, print};
 use crate::prune::{Analysis, Link, Live, Plan};
 use crate::rustc::{Report, Rustc, call_sites, lint_name, primary_spans};
 use crate::settle::Environment;
-use crate::syntax::Sources;
+use crate::syntax::{Sources, words_in};
 use crate::tree::{Item, NodeId};
 
 /// Each round costs a run of the compiler, and the later ones find little.
@@ -234,8 +234,5 @@ fn names_in_errors(report: &Report) -> HashSet<&str> {
         .flat_map(|span| &span.text)
         .map(|line| line.text.as_str());
     let quoted = report.errors().flat_map(|error| error.message.split('`').skip(1).step_by(2));
-    pointed_at
-        .chain(quoted)
-        .flat_map(|text| text.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'))
-        .collect()
+    pointed_at.chain(quoted).flat_map(words_in).collect()
 }

@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::syntax::Token;
+
 pub const FILE_BYTES: u64 = 8 << 20;
 pub const TOTAL_BYTES: u64 = 64 << 20;
 pub const FILES: usize = 10_000;
@@ -28,8 +30,9 @@ pub struct Expansions {
 }
 
 impl Expansions {
-    /// Counts a call that wrote `tokens`, inside `depth` others. `Err` names the limit that it broke.
-    pub fn count(&mut self, tokens: usize, depth: usize) -> Result<(), String> {
+    /// Counts a call inside `depth` others. `Err` names the limit that it broke.
+    pub fn count(&mut self, written: &[Token], depth: usize) -> Result<(), String> {
+        let tokens = written.iter().map(Token::count).sum();
         self.calls += 1;
         self.tokens += tokens;
         let measures = [

@@ -5,17 +5,15 @@
 use std::collections::{BTreeSet, HashSet};
 
 use super::{CrateId, Graph};
-use crate::syntax::{Sources, any_run};
+use crate::syntax::{Sources, any_run, words_in};
 use crate::tree::Tree;
 
 /// Every word that could name a dependency of the workspace's crates: those in their own files,
 /// and those in any macro that they might call.
 pub fn words(tree: &Tree, sources: &Sources, graph: &Graph) -> HashSet<String> {
     let own_texts = sources.code().filter(|&(krate, _)| !graph[krate].is_third_party());
-    let mut words: HashSet<String> = own_texts
-        .flat_map(|(_, text)| text.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_'))
-        .map(str::to_owned)
-        .collect();
+    let mut words: HashSet<String> =
+        own_texts.flat_map(|(_, text)| words_in(text)).map(str::to_owned).collect();
     for id in tree.ids().filter(|&id| tree[id].rules().is_some()) {
         any_run(tree[id].code(), &mut |run| {
             match run {

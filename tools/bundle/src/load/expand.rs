@@ -63,9 +63,7 @@ impl Loader<'_, '_, '_> {
             return Ok(());
         };
         location.macro_depth += 1;
-        if let Err(excess) =
-            spent.count(tokens.iter().map(Token::count).sum(), location.macro_depth)
-        {
+        if let Err(excess) = spent.count(&tokens, location.macro_depth) {
             bail!(Excessive(format!("{}: {excess}", self.sources.place(arguments.origin))));
         }
         let must_expand = rules.is_some_and(|rules| {

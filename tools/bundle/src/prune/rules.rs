@@ -42,8 +42,7 @@ pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Subjects> {
         })
     };
     match node.item {
-        Item::Impl { of_trait: true, .. } => vec![header(tree, names, id).subjects],
-        Item::Impl { .. } if attribute_macro(tree, names, id).is_some() => {
+        Item::Impl { of_trait, .. } if of_trait || attribute_macro(tree, names, id).is_some() => {
             vec![header(tree, names, id).subjects]
         }
         Item::Opaque if tree.container(id) == Some(node.module) => vec![with_its_crate],

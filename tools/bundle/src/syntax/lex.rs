@@ -45,6 +45,11 @@ pub fn quote(code: &str, origin: Origin) -> Tokens {
     moved(&tokens, origin)
 }
 
+/// The runs of `text` that could be names, for text that need not be code.
+pub fn words_in(text: &str) -> impl Iterator<Item = &str> {
+    text.split(|symbol: char| !symbol.is_alphanumeric() && symbol != '_')
+}
+
 struct Lexer<'a> {
     text: &'a str,
     file: FileId,

@@ -9,6 +9,6 @@ mod sources;
 mod token;
 
 pub use gap::Gap;
-pub use lex::{Docs, OPERATORS, quote};
+pub use lex::{Docs, OPERATORS, quote, words_in};
 pub use sources::{FileId, Origin, Sources};
 pub use token::{Kind, Text, Token, Tokens, any_run, macro_call_at, macro_definition_at};

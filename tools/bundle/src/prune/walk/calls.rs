@@ -5,7 +5,6 @@ use std::rc::Rc;
 use super::{Link, Mode, Need, Walker};
 use crate::cargo::CrateId;
 use crate::edition::closures::{may_use_a_part, possible_closures};
-
 use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
 use crate::syntax::path::Path;
@@ -105,9 +104,7 @@ impl Walker<'_> {
             return false;
         };
         let Ok((arm, tokens)) = candidate.rules.expand(&arguments.inner) else { return false };
-        if let Err(excess) =
-            spent.count(tokens.iter().map(Token::count).sum(), self.mode.macro_depth)
-        {
+        if let Err(excess) = spent.count(&tokens, self.mode.macro_depth) {
             self.spent = None;
             self.need(Need::TooMuch { at: arguments.origin, excess });
             return false;
