@@ -10,7 +10,7 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{self, Problem};
-use crate::run::Program;
+use crate::program::Program;
 use crate::{cases, progress};
 
 /// What the program on disk was built from.

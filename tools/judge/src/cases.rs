@@ -6,7 +6,8 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
-pub use cp_kit::protocol::Case;
+
+pub use crate::kit::protocol::Example as Case;
 
 const MAX_FILE_MIB: u64 = 256;
 const ANSWER_EXTENSIONS: [&str; 2] = ["out", "ans"];

@@ -78,7 +78,7 @@ fn dispatch(command: Command) -> Result<bool> {
         Command::Show { problem, file, svg } => {
             show::run(&problem, file.as_deref(), svg.as_deref())?
         }
-        Command::Launch => run::launch()?,
+        Command::Launch => run::serve()?,
     }
     Ok(true)
 }

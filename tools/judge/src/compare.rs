@@ -7,8 +7,10 @@ use anyhow::{Result, bail};
 use serde::Deserialize;
 
 use crate::cases::Case;
-use crate::run::{End, Limits, Program};
+use crate::program::Program;
+use crate::run::{End, Limits};
 use crate::text;
+use crate::verdict::run_on;
 
 const CHECKER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory_kib: 2 << 20, stack_kib: 256 << 10 };
@@ -24,7 +26,7 @@ pub enum Comparison {
     /// Tokens, with numbers equal within this absolute or relative error.
     Float(f64),
     /// A testlib-style checker, run in the problem's folder.
-    Checker(Program),
+    Checker(String),
 }
 
 impl Comparison {
@@ -93,16 +95,16 @@ fn first_difference<'a>(
     ])
 }
 
-fn ask(checker: &Program, case: &Case, output: &str, folder: &Path) -> Result<Option<Vec<String>>> {
+fn ask(checker: &str, case: &Case, output: &str, folder: &Path) -> Result<Option<Vec<String>>> {
     let files = tempfile::tempdir()?;
-    let mut checker = checker.clone().in_folder(folder);
+    let mut checker = checker.parse::<Program>().map_err(anyhow::Error::msg)?.in_folder(folder);
     for (name, text) in [("input", &*case.input), ("output", output), ("answer", &case.expected)] {
         let path = files.path().join(name);
         std::fs::write(&path, text)?;
-        checker = checker.with_argument(path);
+        checker = checker.with_path(&path);
     }
-    let run = checker.run("", CHECKER_LIMITS, 1 << 20)?;
-    let said = text::head(&(run.stderr + &run.stdout), 5);
+    let (run, stdout) = run_on(&checker, "", CHECKER_LIMITS, 1 << 20)?;
+    let said = text::head(&(run.stderr + &stdout), 5);
     match run.end {
         End::Exited(0) => Ok(None),
         End::Exited(1 | 2) => Ok(Some([vec!["the checker rejects it".to_owned()], said].concat())),

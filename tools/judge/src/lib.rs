@@ -10,13 +10,14 @@ mod cases;
 mod cli;
 mod commands;
 mod compare;
-mod draw;
 mod import;
 mod kit;
 mod problem;
+mod program;
 mod progress;
 mod run;
 mod text;
 mod verdict;
+mod wire;
 
 pub use cli::main;

@@ -9,7 +9,8 @@ use anyhow::Result;
 use crate::cases::Case;
 use crate::compare::Comparison;
 use crate::problem::Problem;
-use crate::run::{End, Limits, Program, Run};
+use crate::program::Program;
+use crate::run::{End, Job, Limits, Run, Runner};
 use crate::text;
 
 const SHOWN_STDERR_LINES: usize = 8;
@@ -65,7 +66,7 @@ pub fn judge(problem: &Problem, program: &Program, case: &Case, limits: Limits) 
         Comparison::Checker(_) | Comparison::Float(_) => 64 << 20,
         _ => 1 << 20,
     } + 2 * case.expected.len();
-    let run = program.run(&case.input, limits, max_output)?;
+    let (run, stdout) = run_on(program, &case.input, limits, max_output)?;
 
     let (verdict, details) = if run.end == End::OutOfOutput {
         (Verdict::OutputLimit, vec![format!("it printed more than {max_output} bytes")])
@@ -80,19 +81,19 @@ pub fn judge(problem: &Problem, program: &Program, case: &Case, limits: Limits) 
     } else if run.end != End::Exited(0) {
         (Verdict::RuntimeError, crash_report(&run))
     } else {
-        match problem.settings.compare.mistake(case, &run.stdout, &problem.folder())? {
+        match problem.settings.compare.mistake(case, &stdout, &problem.folder())? {
             Some(details) => (Verdict::WrongAnswer, details),
             None => (Verdict::Accepted, Vec::new()),
         }
     };
-    Ok(Outcome { verdict, time: run.time, peak_kib: run.peak_kib, details, output: run.stdout })
+    Ok(Outcome { verdict, time: run.time, peak_kib: run.peak_kib, details, output: stdout })
 }
 
 /// Rust says so itself. For other languages, a larger stack tells: the crash goes, or comes later.
 fn overflowed_stack(program: &Program, case: &Case, limits: Limits, run: &Run) -> Result<bool> {
-    if !run.end.is_segmentation_fault() {
+    if !run.end.is_bad_access() {
         return Ok(
-            matches!(run.end, End::Signalled(_)) && run.stderr.contains("has overflowed its stack")
+            matches!(run.end, End::Crashed(_)) && run.stderr.contains("has overflowed its stack")
         );
     }
     let extra_kib = 32 << 10;
@@ -101,10 +102,10 @@ fn overflowed_stack(program: &Program, case: &Case, limits: Limits, run: &Run) -
         memory_kib: limits.memory_kib + extra_kib,
         ..limits
     };
-    let again = program.run(&case.input, roomier, run.stdout.len() + (1 << 20))?;
+    let (again, _) = run_on(program, &case.input, roomier, 64 << 20)?;
     let could_have_filled_it = run.peak_kib >= limits.stack_kib / 2;
     Ok(could_have_filled_it
-        && (!again.end.is_segmentation_fault() || again.peak_kib > run.peak_kib + extra_kib / 2))
+        && (!again.end.is_bad_access() || again.peak_kib > run.peak_kib + extra_kib / 2))
 }
 
 /// A request so large that the system refused it outright.
@@ -120,4 +121,19 @@ fn crash_report(run: &Run) -> Vec<String> {
         .iter()
         .map(|line| text::both_ends(line));
     [run.end.to_string()].into_iter().chain(last).collect()
+}
+
+/// Runs `program` on `input`, and returns its output too.
+pub fn run_on(
+    program: &Program,
+    input: &str,
+    limits: Limits,
+    max_output: usize,
+) -> Result<(Run, String)> {
+    let files = tempfile::tempdir()?;
+    let [given, output] = ["input", "output"].map(|name| files.path().join(name));
+    std::fs::write(&given, input)?;
+    let job = Job { program: program.clone(), limits };
+    let run = Runner::start()?.run(job, Some(&given), &output, max_output as u64)?;
+    Ok((run, String::from_utf8_lossy(&std::fs::read(output)?).into_owned()))
 }

@@ -9,7 +9,8 @@ use cp_bundle::Workspace;
 use crate::cases::Case;
 use crate::kit::Kit;
 use crate::problem::Problem;
-use crate::run::{Limits, Program};
+use crate::program::Program;
+use crate::run::Limits;
 use crate::verdict::{Verdict, judge};
 use crate::{build, progress};
 

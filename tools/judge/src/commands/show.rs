@@ -6,9 +6,9 @@ use anstream::println;
 use anyhow::{Context, Result, ensure};
 use cp_bundle::Workspace;
 
-use crate::kit::Kit;
+use crate::kit::{Kit, draw};
 use crate::problem::Problem;
-use crate::{cases, draw, text};
+use crate::{cases, text};
 
 pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
     let workspace = Workspace::open(None)?;

@@ -8,11 +8,12 @@ use anyhow::Result;
 use cp_bundle::Workspace;
 
 use crate::cases::{self, Case};
-use crate::kit::Kit;
+use crate::kit::{Kit, draw, protocol};
 use crate::problem::Problem;
-use crate::run::{Limits, Program};
+use crate::program::Program;
+use crate::run::Limits;
 use crate::verdict::{Outcome, Verdict, judge};
-use crate::{build, draw, progress, text};
+use crate::{build, progress, text};
 
 /// Shrinking can get stuck, so after a failure this many more inputs are drawn, and those smaller
 /// than the best so far are tried.
@@ -161,7 +162,7 @@ impl Search<'_> {
         limits: Limits,
         mut worth_trying: impl FnMut(&Case) -> bool,
     ) -> Result<Option<Failure>> {
-        let size = 1 + number as usize % cp_kit::MAX_SIZE;
+        let size = 1 + number as usize % protocol::MAX_SIZE;
         let mut simplest = None;
         self.kit.trial(self.seed.rotate_left(32) ^ number, size, |case| {
             if !worth_trying(&case) {

@@ -11,7 +11,7 @@ use super::watch;
 use crate::cases::{self, Case};
 use crate::kit::Kit;
 use crate::problem::Problem;
-use crate::run::Program;
+use crate::program::Program;
 use crate::verdict::{Outcome, Verdict, judge};
 use crate::{build, progress, text};
 

@@ -1,78 +1,74 @@
-//! The small process between the judge and the program.
+//! The small process between the judge and the programs.
 
-use std::io::{self, BufReader, Read, Seek};
-use std::os::fd::AsFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::{CommandExt, ExitStatusExt};
-use std::process::Command;
-use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+use std::process::Stdio;
+use std::sync::mpsc;
+use std::thread;
 
 use anyhow::{Context, Result};
-use cp_kit::protocol::{receive, send};
 
-use super::{End, Limits, Order, Receipt, system};
+use super::supervised::{self, LINGER, POLL, Supervised, in_background};
+use super::{End, Job, Order, Run, system};
+use crate::wire::{receive, send};
 
-const POLL: Duration = Duration::from_millis(10);
-
-/// Takes one order from standard input, which is a socket, and answers on it.
-pub fn launch() -> Result<()> {
-    let control = UnixStream::from(io::stdin().as_fd().try_clone_to_owned()?);
-    let receipt: Receipt = carry_out(control.try_clone()?).map_err(|error| format!("{error:#}"));
-    Ok(send(control, &receipt)?)
-}
-
-fn carry_out(control: UnixStream) -> Result<(End, Duration, u64)> {
-    let mut orders = BufReader::new(&control);
-    let Order { words, limits, input_bytes } = receive(&mut orders)?;
-    // Judges give the input as a file, and this one has no name to be left behind.
-    let mut input = tempfile::tempfile()?;
-    io::copy(&mut orders.take(input_bytes), &mut input)?;
-    input.rewind()?;
-
-    let mut command = Command::new(&words[0]);
-    command.args(&words[1..]).stdin(input).process_group(0).env_remove("RUST_BACKTRACE");
-    system::limit_stack(&mut command, limits.stack_kib << 10);
-    system::adopt_orphans();
-    let started = Instant::now();
-    let pid = command.spawn().with_context(|| format!("cannot run {:?}", words[0]))?.id();
-
-    let stopped = Arc::new(OnceLock::new());
-    let reason = Arc::clone(&stopped);
-    std::thread::spawn(move || {
-        reason.get_or_init(|| watch(&control, pid, started, limits));
-        system::kill_family(pid);
+/// Carries out the orders on standard input, and answers each on standard output.
+pub fn serve() -> Result<()> {
+    let (sender, orders) = mpsc::channel();
+    thread::spawn(move || {
+        while let Ok(order) = receive(io::stdin().lock()) {
+            let _ = sender.send(order);
+        }
+        supervised::abandon_all();
     });
-    let (status, usage) = system::wait(pid)?;
-    let time = started.elapsed().max(usage.cpu);
-    let stopped = stopped.get().copied();
-    system::kill_family(pid);
-    system::reap_orphans();
-
-    let own_end = status.code().map_or(End::Signalled(status.signal().unwrap_or(0)), End::Exited);
-    let (end, seen_kib) = stopped.unwrap_or((own_end, 0));
-    Ok((end, time, usage.peak_kib.max(seen_kib)))
-}
-
-/// Returns when the program must be stopped, with the reason and the memory in use.
-fn watch(mut control: &UnixStream, pid: u32, started: Instant, limits: Limits) -> (End, u64) {
-    // Capping the address space would turn "too much memory" into a crash, so we look instead.
-    // The margin lets a stack that is as large as the memory limit overflow first.
-    let max_kib = limits.memory_kib + limits.memory_kib / 4;
-    let _ = control.set_read_timeout(Some(POLL));
-    loop {
-        let judge_hung_up = match control.read(&mut [0]) {
-            Err(error) => {
-                !matches!(error.kind(), io::ErrorKind::WouldBlock | io::ErrorKind::Interrupted)
+    for order in orders {
+        let worded = |error: anyhow::Error| format!("{error:#}");
+        let sent = match order {
+            Order::Run { job, input, output, max_output } => {
+                let reply = run(&job, input.as_deref(), &output, max_output);
+                send(io::stdout(), &reply.map_err(worded))
             }
-            Ok(_) => true,
         };
-        let used_kib = system::resident_kib(pid);
-        match () {
-            () if judge_hung_up => return (End::OutOfOutput, used_kib),
-            () if used_kib > max_kib => return (End::OutOfMemory, used_kib),
-            () if started.elapsed() > limits.time => return (End::OutOfTime, used_kib),
-            () => {}
+        // The judge has gone, and nobody is left to tell.
+        if sent.is_err() {
+            break;
         }
     }
+    Ok(())
+}
+
+fn run(job: &Job, input: Option<&Path>, output: &Path, max_output: u64) -> Result<Run> {
+    let unwritable = || format!("cannot write {}", output.display());
+    let mut file = File::create(output).with_context(unwritable)?;
+    // Judges give the input as a file, which some solutions map into memory.
+    let input = input.map_or(Ok(Stdio::null()), |path| File::open(path).map(Stdio::from))?;
+    let (exited, exit) = mpsc::channel();
+    let (mut program, _, stdout) = Supervised::start(job, input, move |last| exited.send(last))?;
+
+    let stopper = program.stopper();
+    let copied = in_background(move || {
+        let mut limited = stdout.take(max_output + 1);
+        let count = io::copy(&mut limited, &mut file);
+        if !count.as_ref().is_ok_and(|&count| count <= max_output) {
+            stopper.stop();
+        }
+        count
+    });
+    let last = loop {
+        if let Ok(last) = exit.recv_timeout(POLL) {
+            break last;
+        }
+        program.check_memory();
+        if program.elapsed() > job.limits.time {
+            program.stop(End::OutOfTime);
+        }
+    };
+    program.stopper().stop();
+    system::stop_strays();
+
+    let lingering = "the program left a process behind that keeps its output open";
+    let count = copied.recv_timeout(LINGER).ok().context(lingering)?.with_context(unwritable)?;
+    let run = program.finish(last?);
+    Ok(if count > max_output { Run { end: End::OutOfOutput, ..run } } else { run })
 }

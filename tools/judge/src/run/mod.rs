@@ -1,41 +1,28 @@
-//! Running a program under limits, and measuring it.
+//! Running programs under limits, and measuring them.
 //!
-//! A child's peak memory starts from its parent's, so each run goes through a small launcher: this
-//! same binary, started afresh. The launcher also stops the program as soon as the judge is gone.
+//! A child's peak memory starts from its parent's, so programs are started by a small launcher:
+//! this same binary, started afresh. A [`Runner`] keeps one launcher for many runs. The launcher
+//! stops whatever it is running as soon as the judge is gone.
 
 mod launcher;
-mod system;
+mod supervised;
+pub mod system;
 
-use std::ffi::OsString;
 use std::fmt;
-use std::io::{BufReader, Read, Write};
-use std::net::Shutdown;
-use std::os::fd::OwnedFd;
-use std::os::unix::net::UnixStream;
-use std::os::unix::process::CommandExt;
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
-use std::str::FromStr;
-use std::sync::mpsc;
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
-use cp_kit::protocol::{receive, send};
-pub use launcher::launch;
+pub use launcher::serve;
+use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-pub const LAUNCHER_COMMAND: &str = "internal-launcher";
-const KEPT_STDERR_BYTES: usize = 64 << 10;
-/// How long output may stay open after the program's end, held by something that got away.
-const LINGER: Duration = Duration::from_secs(2);
+use crate::program::Program;
+use crate::wire::{receive, send};
 
-/// A command line, run without a shell.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(try_from = "String")]
-pub struct Program {
-    words: Vec<OsString>,
-    folder: Option<PathBuf>,
-}
+pub const LAUNCHER_COMMAND: &str = "internal-launcher";
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Limits {
@@ -44,143 +31,86 @@ pub struct Limits {
     pub stack_kib: u64,
 }
 
+/// A program with its limits.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Job {
+    pub program: Program,
+    pub limits: Limits,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum End {
     Exited(i32),
-    Signalled(i32),
+    /// With the number of the signal, or on Windows of the exception.
+    Crashed(i32),
     OutOfTime,
     OutOfMemory,
     OutOfOutput,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Run {
     pub end: End,
     /// The time on the clock or, for a program with threads, on all processors, whichever is more.
     pub time: Duration,
+    pub cpu: Duration,
     pub peak_kib: u64,
-    pub stdout: String,
     /// Its last part.
     pub stderr: String,
 }
 
-/// What the launcher is told. The input follows.
+/// What the launcher is asked to do.
 #[derive(Serialize, Deserialize)]
-struct Order {
-    words: Vec<OsString>,
-    limits: Limits,
-    input_bytes: u64,
+enum Order {
+    Run { job: Job, input: Option<PathBuf>, output: PathBuf, max_output: u64 },
 }
 
-/// What the launcher answers.
-type Receipt = Result<(End, Duration, u64), String>;
-
-impl FromStr for Program {
-    type Err = String;
-
-    fn from_str(line: &str) -> Result<Self, String> {
-        let words = shlex::split(line).filter(|words| !words.is_empty());
-        let words = words.ok_or("the command is empty, or has an unclosed quote")?;
-        Ok(Program { words: words.into_iter().map(OsString::from).collect(), folder: None })
-    }
+pub struct Runner {
+    launcher: Child,
+    replies: BufReader<ChildStdout>,
 }
 
-impl TryFrom<String> for Program {
-    type Error = String;
-
-    fn try_from(line: String) -> Result<Self, String> {
-        line.parse()
-    }
-}
-
-impl Program {
-    pub fn at(path: &Path) -> Program {
-        Program { words: vec![path.into()], folder: None }
-    }
-
-    pub fn with_argument(mut self, word: impl Into<OsString>) -> Program {
-        self.words.push(word.into());
-        self
-    }
-
-    pub fn in_folder(self, folder: &Path) -> Program {
-        Program { folder: Some(folder.to_owned()), ..self }
-    }
-
-    /// Those of its words that name a file.
-    pub fn files(&self) -> impl Iterator<Item = &Path> {
-        self.words.iter().map(Path::new).filter(|path| path.is_file())
-    }
-
-    pub fn run(&self, input: &str, limits: Limits, max_output: usize) -> Result<Run> {
-        let (mut control, theirs) = UnixStream::pair()?;
+impl Runner {
+    pub fn start() -> Result<Runner> {
         let mut command = Command::new(system::own_binary()?);
-        command
-            .arg(LAUNCHER_COMMAND)
-            .stdin(OwnedFd::from(theirs))
-            .stdout(Stdio::piped())
-            .stderr(Stdio::piped());
-        if let Some(folder) = &self.folder {
-            command.current_dir(folder);
-        }
-        // In a group of its own, Ctrl-C does not kill it before it has cleaned up.
-        let mut launcher = command.process_group(0).spawn().context("cannot start the launcher")?;
-        drop(command);
+        command.arg(LAUNCHER_COMMAND).stdin(Stdio::piped()).stdout(Stdio::piped());
+        let mut launcher =
+            system::detach(&mut command).spawn().context("cannot start the launcher")?;
+        let replies = BufReader::new(launcher.stdout.take().expect("it is piped"));
+        Ok(Runner { launcher, replies })
+    }
 
-        let (stdout, stop) = (launcher.stdout.take().expect("it is piped"), control.try_clone()?);
-        let stdout = in_background(move || {
-            let mut bytes = Vec::new();
-            let mut limited = stdout.take(max_output as u64 + 1);
-            if limited.read_to_end(&mut bytes).is_ok_and(|count| count > max_output) {
-                // The launcher takes the end of its orders as the signal to stop the program.
-                let _ = stop.shutdown(Shutdown::Write);
-            }
-            bytes
-        });
-        let stderr = launcher.stderr.take().expect("it is piped");
-        let stderr = in_background(move || last_part(stderr));
+    /// Runs `job` on the file `input`, and writes up to `max_output` bytes to the file `output`.
+    pub fn run(
+        &mut self,
+        job: Job,
+        input: Option<&Path>,
+        output: &Path,
+        max_output: u64,
+    ) -> Result<Run> {
+        let (input, output) = (input.map(Path::to_owned), output.to_owned());
+        self.ask(&Order::Run { job, input, output, max_output })
+    }
 
-        send(
-            &control,
-            &Order { words: self.words.clone(), limits, input_bytes: input.len() as u64 },
-        )?;
-        control.write_all(input.as_bytes())?;
-        let receipt = receive::<Receipt>(BufReader::new(&control)).context("the launcher died");
-        launcher.wait()?;
-        let (end, time, peak_kib) = receipt?.map_err(|error| anyhow!(error))?;
-
-        let lingering = "the program left a process behind that keeps its output open";
-        let stdout = stdout.recv_timeout(LINGER).ok().context(lingering)?;
-        let stderr = stderr.recv_timeout(LINGER).unwrap_or_default();
-        let end = if stdout.len() > max_output { End::OutOfOutput } else { end };
-        let [stdout, stderr] =
-            [stdout, stderr].map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
-        Ok(Run { end, time, peak_kib, stdout, stderr })
+    fn ask<T: DeserializeOwned>(&mut self, order: &Order) -> Result<T> {
+        let orders = self.launcher.stdin.as_mut().expect("it is piped");
+        let reply: Result<T, String> = send(orders, order)
+            .and_then(|()| receive(&mut self.replies))
+            .context("the launcher died")?;
+        reply.map_err(|error| anyhow!(error))
     }
 }
 
-fn in_background(read: impl FnOnce() -> Vec<u8> + Send + 'static) -> mpsc::Receiver<Vec<u8>> {
-    let (sender, receiver) = mpsc::channel();
-    std::thread::spawn(move || sender.send(read()));
-    receiver
-}
-
-fn last_part(mut stream: impl Read) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    while stream
-        .by_ref()
-        .take(KEPT_STDERR_BYTES as u64)
-        .read_to_end(&mut bytes)
-        .is_ok_and(|count| count > 0)
-    {
-        bytes.drain(..bytes.len().saturating_sub(KEPT_STDERR_BYTES));
+impl Drop for Runner {
+    /// Waiting closes the launcher's input, which is its signal to end.
+    fn drop(&mut self) {
+        let _ = self.launcher.wait();
     }
-    bytes
 }
 
 impl End {
-    pub fn is_segmentation_fault(self) -> bool {
-        matches!(self, End::Signalled(signal) if system::is_bad_access(signal))
+    pub fn is_bad_access(self) -> bool {
+        matches!(self, End::Crashed(code) if system::is_bad_access(code))
     }
 }
 
@@ -188,7 +118,7 @@ impl fmt::Display for End {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         match *self {
             End::Exited(status) => write!(out, "exit status {status}"),
-            End::Signalled(signal) => write!(out, "signal {signal}{}", system::signal_name(signal)),
+            End::Crashed(code) => out.write_str(&system::crash_name(code)),
             End::OutOfTime => out.write_str("out of time"),
             End::OutOfMemory => out.write_str("out of memory"),
             End::OutOfOutput => out.write_str("too much output"),

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 use std::fmt::Write;
 
 use anyhow::Result;
-use cp_kit::{Picture, Tile};
 
 use super::{Place, is_jump};
+use crate::kit::protocol::{Picture, Tile};
 use crate::text;
 
 /// How our files begin, by which they are told from a user's own.

@@ -5,9 +5,9 @@ use std::collections::HashMap;
 
 use anstyle::{AnsiColor, Style};
 use anyhow::{Result, ensure};
-use cp_kit::{Picture, Tile};
 
 use super::{Place, is_jump};
+use crate::kit::protocol::{Picture, Tile};
 use crate::text;
 
 /// For output that is not a terminal.

@@ -1,5 +1,8 @@
 //! Building a problem's test kit, and asking it things.
 
+pub mod draw;
+pub mod protocol;
+
 use std::fs;
 use std::io::BufReader;
 use std::path::PathBuf;
@@ -7,14 +10,14 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
 use cargo_metadata::Message;
-use cp_kit::Picture;
-use cp_kit::protocol::{Drawn, Request, Step, receive, send};
+use protocol::{Picture, Request, Step};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cases::{self, Case};
 use crate::problem::Problem;
-use crate::run::Program;
+use crate::program::Program;
+use crate::wire::{receive, send};
 use crate::{build, progress};
 
 pub struct Kit {
@@ -83,7 +86,8 @@ impl Kit {
     }
 
     pub fn draw(&mut self, input: &str) -> Result<Vec<Picture>> {
-        self.ask::<Drawn>(&Request::Draw(input.to_owned()))?.map_err(|complaint| anyhow!(complaint))
+        self.ask::<Result<_, String>>(&Request::Draw(input.to_owned()))?
+            .map_err(|complaint| anyhow!(complaint))
     }
 
     /// Offers `passes` one random input and, if that fails, ever simpler ones.

@@ -1,0 +1,88 @@
+//! Something to run: a command line, or a Rust file that is still to be built.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::str::FromStr;
+
+use serde::{Deserialize, Serialize};
+
+/// A command line, run without a shell.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Program {
+    words: Vec<String>,
+    folder: Option<PathBuf>,
+    variables: BTreeMap<String, String>,
+}
+
+impl FromStr for Program {
+    type Err = String;
+
+    fn from_str(line: &str) -> Result<Self, String> {
+        // On Windows a backslash is part of a path, and escapes nothing.
+        let line = if cfg!(windows) { &line.replace('\\', r"\\") } else { line };
+        let words = shlex::split(line).filter(|words| !words.is_empty());
+        let words = words.ok_or("the command is empty, or has an unclosed quote")?;
+        Ok(Program { words, folder: None, variables: BTreeMap::new() })
+    }
+}
+
+impl Program {
+    pub fn at(path: &Path) -> Program {
+        Program { words: Vec::new(), folder: None, variables: BTreeMap::new() }.with_path(path)
+    }
+
+    pub fn with_argument(mut self, word: impl Into<String>) -> Program {
+        self.words.push(word.into());
+        self
+    }
+
+    pub fn with_path(self, path: &Path) -> Program {
+        self.with_argument(path.to_string_lossy())
+    }
+
+    pub fn with_variable(mut self, name: &str, value: &str) -> Program {
+        self.variables.insert(name.to_owned(), value.to_owned());
+        self
+    }
+
+    pub fn in_folder(self, folder: &Path) -> Program {
+        Program { folder: Some(folder.to_owned()), ..self }
+    }
+
+    pub fn name(&self) -> &str {
+        &self.words[0]
+    }
+
+    /// The Rust file that it names in place of a command, if it does.
+    pub fn rust_file(&self) -> Option<PathBuf> {
+        self.name().ends_with(".rs").then(|| self.path_of(self.name()))
+    }
+
+    /// The same arguments and folder, for what was built from its Rust file.
+    pub fn built_as(mut self, binary: &Path) -> Program {
+        self.words[0] = binary.to_string_lossy().into_owned();
+        self
+    }
+
+    /// Those of its words that name a file.
+    pub fn files(&self) -> impl Iterator<Item = PathBuf> {
+        self.words.iter().map(|word| self.path_of(word)).filter(|path| path.is_file())
+    }
+
+    fn path_of(&self, word: &str) -> PathBuf {
+        self.folder.as_deref().unwrap_or(Path::new("")).join(word)
+    }
+
+    pub fn command(&self) -> Command {
+        // Platforms disagree on which folder a relative path starts from.
+        let is_path = self.name().contains(std::path::is_separator);
+        let mut command =
+            Command::new(if is_path { self.path_of(self.name()) } else { self.name().into() });
+        command.args(&self.words[1..]).env_remove("RUST_BACKTRACE").envs(&self.variables);
+        if let Some(folder) = &self.folder {
+            command.current_dir(folder);
+        }
+        command
+    }
+}

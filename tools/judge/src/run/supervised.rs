@@ -1,0 +1,131 @@
+//! One running program, as the launcher looks after it.
+
+use std::io::{self, Read};
+use std::process::{ChildStdin, ChildStdout, Stdio};
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::{Arc, mpsc};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+
+use super::system::{Process, Usage};
+use super::{End, Job, Limits, Run};
+
+/// How often the limits are looked at.
+pub const POLL: Duration = Duration::from_millis(10);
+/// How long output may stay open after a program's end, held by something that got away.
+pub const LINGER: Duration = Duration::from_secs(2);
+const KEPT_STDERR_BYTES: usize = 64 << 10;
+
+static IS_ABANDONED: AtomicBool = AtomicBool::new(false);
+
+/// Makes every program stop at its next check, since the judge has gone.
+pub fn abandon_all() {
+    IS_ABANDONED.store(true, Ordering::Relaxed);
+}
+
+/// What is known the moment that a program ends.
+#[derive(Clone, Copy)]
+pub struct Exit {
+    pub end: End,
+    usage: Usage,
+    elapsed: Duration,
+}
+
+pub struct Supervised {
+    process: Arc<Process>,
+    limits: Limits,
+    started: Instant,
+    stderr: mpsc::Receiver<Vec<u8>>,
+    /// Why we stopped it, if we did.
+    stopped: Option<End>,
+    seen_kib: u64,
+}
+
+impl Supervised {
+    /// Starts `job`. Another thread waits for it, and then calls `on_exit`.
+    pub fn start<T>(
+        job: &Job,
+        input: Stdio,
+        on_exit: impl FnOnce(io::Result<Exit>) -> T + Send + 'static,
+    ) -> Result<(Supervised, Option<ChildStdin>, ChildStdout)> {
+        let mut command = job.program.command();
+        command.stdin(input).stdout(Stdio::piped()).stderr(Stdio::piped());
+        let before = Instant::now();
+        let (process, mut child) = Process::start(&mut command, job.limits.stack_kib)
+            .with_context(|| format!("cannot run {:?}", job.program.name()))?;
+        // On Unix the program is already running when `start` returns, and on Windows it is not.
+        let started = if cfg!(unix) { before } else { Instant::now() };
+
+        let process = Arc::new(process);
+        let waited = Arc::clone(&process);
+        thread::spawn(move || {
+            let exit = waited.wait();
+            on_exit(exit.map(|(end, usage)| Exit { end, usage, elapsed: started.elapsed() }));
+        });
+        let stderr = child.stderr.take().expect("it is piped");
+        let stderr = in_background(move || last_part(stderr));
+        let limits = job.limits;
+        let program = Supervised { process, limits, started, stderr, stopped: None, seen_kib: 0 };
+        Ok((program, child.stdin.take(), child.stdout.take().expect("it is piped")))
+    }
+
+    pub fn elapsed(&self) -> Duration {
+        self.started.elapsed()
+    }
+
+    /// A handle by which another thread can stop it.
+    pub fn stopper(&self) -> Arc<Process> {
+        Arc::clone(&self.process)
+    }
+
+    pub fn stop(&mut self, reason: End) {
+        self.stopped.get_or_insert(reason);
+        self.process.stop();
+    }
+
+    /// Stops it if it has far too much memory, or the judge has gone. Returns what it is using.
+    ///
+    /// Capping the address space would turn "too much memory" into a crash, so we look instead.
+    /// The margin lets a stack that is as large as the memory limit overflow first.
+    pub fn check_memory(&mut self) -> Usage {
+        let usage = self.process.usage();
+        self.seen_kib = self.seen_kib.max(usage.peak_kib);
+        if usage.peak_kib > self.limits.memory_kib + self.limits.memory_kib / 4 {
+            self.stop(End::OutOfMemory);
+        } else if IS_ABANDONED.load(Ordering::Relaxed) {
+            self.stop(End::OutOfTime);
+        }
+        usage
+    }
+
+    pub fn finish(self, exit: Exit) -> Run {
+        let stderr = self.stderr.recv_timeout(LINGER).unwrap_or_default();
+        Run {
+            end: self.stopped.unwrap_or(exit.end),
+            time: exit.elapsed.max(exit.usage.cpu),
+            cpu: exit.usage.cpu,
+            peak_kib: exit.usage.peak_kib.max(self.seen_kib),
+            stderr: String::from_utf8_lossy(&stderr).into_owned(),
+        }
+    }
+}
+
+pub fn in_background<T: Send + 'static>(
+    work: impl FnOnce() -> T + Send + 'static,
+) -> mpsc::Receiver<T> {
+    let (sender, receiver) = mpsc::channel();
+    thread::spawn(move || sender.send(work()));
+    receiver
+}
+
+fn last_part(mut stream: impl Read) -> Vec<u8> {
+    let mut bytes = Vec::new();
+    let mut read_more =
+        |bytes: &mut Vec<u8>| stream.by_ref().take(KEPT_STDERR_BYTES as u64).read_to_end(bytes);
+    while read_more(&mut bytes).is_ok_and(|count| count > 0) {
+        bytes.drain(..bytes.len().saturating_sub(KEPT_STDERR_BYTES));
+    }
+    bytes
+}
