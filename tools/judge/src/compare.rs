@@ -16,7 +16,7 @@ const CHECKER_LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory_kib: 2 << 20, stack_kib: 256 << 10 };
 
 /// `compare` in `[package.metadata.judge]`.
-#[derive(Debug, Default, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Comparison {
     /// Line by line, without the whitespace at the ends of lines and of the output.

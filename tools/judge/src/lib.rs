@@ -5,7 +5,6 @@
 #[cfg(not(unix))]
 compile_error!("cp-judge needs Linux or macOS. On Windows, run it under WSL.");
 
-mod build;
 mod cases;
 mod cli;
 mod commands;
@@ -15,6 +14,7 @@ mod kit;
 mod problem;
 mod program;
 mod progress;
+mod project;
 mod run;
 mod text;
 mod verdict;

@@ -61,7 +61,7 @@ pub struct Outcome {
 }
 
 pub fn judge(problem: &Problem, program: &Program, case: &Case, limits: Limits) -> Result<Outcome> {
-    let max_output = match problem.settings.compare {
+    let max_output = match problem.comparison {
         // A right answer may be much longer than ours.
         Comparison::Checker(_) | Comparison::Float(_) => 64 << 20,
         _ => 1 << 20,
@@ -81,7 +81,7 @@ pub fn judge(problem: &Problem, program: &Program, case: &Case, limits: Limits) 
     } else if run.end != End::Exited(0) {
         (Verdict::RuntimeError, crash_report(&run))
     } else {
-        match problem.settings.compare.mistake(case, &stdout, &problem.folder())? {
+        match problem.comparison.mistake(case, &stdout, &problem.folder)? {
             Some(details) => (Verdict::WrongAnswer, details),
             None => (Verdict::Accepted, Vec::new()),
         }

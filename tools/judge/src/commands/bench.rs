@@ -8,11 +8,12 @@ use cp_bundle::Workspace;
 
 use crate::cases::Case;
 use crate::kit::Kit;
-use crate::problem::Problem;
 use crate::program::Program;
+use crate::progress;
+use crate::project::Member;
+use crate::project::build;
 use crate::run::Limits;
 use crate::verdict::{Verdict, judge};
-use crate::{build, progress};
 
 const TURNS: usize = 41;
 /// A program gets no more turns on an input once it has had three, and used this much time.
@@ -59,7 +60,7 @@ pub fn run(options: &Options) -> Result<()> {
     );
     let floor = Program::at(&scratch.path().join("floor"));
 
-    for problem in Problem::select(&workspace, &options.problems)? {
+    for problem in Member::select(&workspace, &options.problems)? {
         let kit = if options.problems.is_empty() {
             Kit::of(&problem)?
         } else {
@@ -81,7 +82,7 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// `programs` begins with ours and the floor.
-fn bench(problem: &Problem, kit: &mut Kit, programs: &[(&str, Program)]) -> Result<()> {
+fn bench(problem: &Member, kit: &mut Kit, programs: &[(&str, Program)]) -> Result<()> {
     let cases = kit.large()?;
     if cases.is_empty() {
         eprintln!("note: the kit of {} has no large inputs, so it is not timed", problem.name());
@@ -129,7 +130,7 @@ fn bench(problem: &Problem, kit: &mut Kit, programs: &[(&str, Program)]) -> Resu
 }
 
 /// The programs take turns, so that a busy moment slows them all alike.
-fn measure(problem: &Problem, case: &Case, programs: &[(&str, Program)]) -> Result<Vec<Figure>> {
+fn measure(problem: &Member, case: &Case, programs: &[(&str, Program)]) -> Result<Vec<Figure>> {
     let _progress = progress::spinner(&format!("timing {}", case.name));
     let mut times = vec![Vec::new(); programs.len()];
     let mut peaks = vec![0; programs.len()];
@@ -138,7 +139,7 @@ fn measure(problem: &Problem, case: &Case, programs: &[(&str, Program)]) -> Resu
             if turn >= 3 && index >= 2 && times[index].iter().sum::<Duration>() > PATIENCE {
                 continue;
             }
-            let outcome = judge(problem, program, case, LIMITS)?;
+            let outcome = judge(&problem.data(None), program, case, LIMITS)?;
             let (verdict, details) = (outcome.verdict, outcome.details.join("\n"));
             ensure!(
                 verdict == Verdict::Accepted || *name == "floor",

@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use cp_bundle::Workspace;
 
 use crate::kit::{Kit, draw};
-use crate::problem::Problem;
+use crate::project::Member;
 use crate::{cases, text};
 
 pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
     let workspace = Workspace::open(None)?;
-    let problem = Problem::named(&workspace, name)?;
+    let problem = Member::named(&workspace, name)?;
     let (source, input) = match file {
         Some(path) if path == "-" => {
             ("standard input".to_owned(), std::io::read_to_string(std::io::stdin())?)

@@ -9,11 +9,12 @@ use cp_bundle::Workspace;
 
 use crate::cases::{self, Case};
 use crate::kit::{Kit, draw, protocol};
-use crate::problem::Problem;
 use crate::program::Program;
+use crate::project::Member;
+use crate::project::build;
 use crate::run::Limits;
 use crate::verdict::{Outcome, Verdict, judge};
-use crate::{build, progress, text};
+use crate::{progress, text};
 
 /// Shrinking can get stuck, so after a failure this many more inputs are drawn, and those smaller
 /// than the best so far are tried.
@@ -50,7 +51,7 @@ struct Failure {
 
 pub fn run(options: &Options) -> Result<bool> {
     let workspace = Workspace::open(None)?;
-    let problem = Problem::named(&workspace, &options.problem)?;
+    let problem = Member::named(&workspace, &options.problem)?;
     let kit = Kit::required(&problem)?;
     let program = options.run.clone().map_or_else(|| build::solution(&problem, None), Ok)?;
     let clock =
@@ -106,7 +107,7 @@ pub fn run(options: &Options) -> Result<bool> {
 }
 
 struct Search<'a> {
-    problem: &'a Problem<'a>,
+    problem: &'a Member<'a>,
     program: Program,
     kit: Kit,
     limits: Limits,
@@ -147,7 +148,7 @@ impl Search<'_> {
                 best = smaller.case;
             }
         }
-        let outcome = judge(self.problem, &self.program, &best, self.limits)?;
+        let outcome = judge(&self.problem.data(None), &self.program, &best, self.limits)?;
         Ok(if outcome.verdict == Verdict::Accepted {
             first
         } else {
@@ -168,7 +169,7 @@ impl Search<'_> {
             if !worth_trying(&case) {
                 return Ok(true);
             }
-            let outcome = judge(self.problem, &self.program, &case, limits)?;
+            let outcome = judge(&self.problem.data(None), &self.program, &case, limits)?;
             let passed = outcome.verdict == Verdict::Accepted;
             if !passed {
                 simplest = Some(Failure { case, outcome });

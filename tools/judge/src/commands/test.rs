@@ -10,10 +10,11 @@ use cp_bundle::Workspace;
 use super::watch;
 use crate::cases::{self, Case};
 use crate::kit::Kit;
-use crate::problem::Problem;
 use crate::program::Program;
+use crate::project::Member;
+use crate::project::build;
 use crate::verdict::{Outcome, Verdict, judge};
-use crate::{build, progress, text};
+use crate::{progress, text};
 
 #[derive(clap::Args)]
 pub struct Options {
@@ -47,7 +48,7 @@ pub fn run(options: &Options) -> Result<bool> {
 
 fn judge_all(workspace: &Workspace, options: &Options) -> Result<bool> {
     let mut report = Report { json: options.json, passed: 0, failed: 0 };
-    for problem in Problem::select(workspace, &options.problems)? {
+    for problem in Member::select(workspace, &options.problems)? {
         // One broken problem must not hide the verdicts of the rest.
         if let Err(error) = judge_problem(&problem, options, &mut report) {
             eprintln!("error: {}: {error:#}", problem.name());
@@ -60,10 +61,11 @@ fn judge_all(workspace: &Workspace, options: &Options) -> Result<bool> {
     Ok(report.failed == 0)
 }
 
-fn judge_problem(problem: &Problem, options: &Options, report: &mut Report) -> Result<()> {
+fn judge_problem(problem: &Member, options: &Options, report: &mut Report) -> Result<()> {
     let note = |words: &str| eprintln!("note: {}: {}", problem.name(), text::visible(words));
     problem.settings.note.as_deref().map(note);
-    let folder = options.cases.clone().unwrap_or(problem.samples_folder());
+    let data = problem.data(options.judge.as_deref());
+    let folder = options.cases.clone().unwrap_or(data.cases.clone());
     let mut cases = cases::load(&folder)?;
     ensure!(
         !cases.is_empty(),
@@ -79,7 +81,7 @@ fn judge_problem(problem: &Problem, options: &Options, report: &mut Report) -> R
             match build::solution(problem, judge_name) {
                 Ok(program) => program,
                 Err(error) => {
-                    report.row(problem, "compile", &compile_error(&error));
+                    report.row(&data, "compile", &compile_error(&error));
                     return Ok(());
                 }
             }
@@ -106,12 +108,11 @@ fn judge_problem(problem: &Problem, options: &Options, report: &mut Report) -> R
         None => note("it has no test kit, so it is judged on its samples alone"),
     }
 
-    let limits = problem.limits(judge_name);
     for case in &cases {
         let progress = progress::spinner(&format!("running {}", text::visible(&case.name)));
-        let outcome = judge(problem, &program, case, limits)?;
+        let outcome = judge(&data, &program, case, data.limits)?;
         drop(progress);
-        report.row(problem, &case.name, &outcome);
+        report.row(&data, &case.name, &outcome);
     }
     Ok(())
 }
@@ -134,12 +135,12 @@ struct Report {
 }
 
 impl Report {
-    fn row(&mut self, problem: &Problem, case: &str, outcome: &Outcome) {
+    fn row(&mut self, problem: &crate::problem::Problem, case: &str, outcome: &Outcome) {
         let Outcome { verdict, time, peak_kib, details, .. } = outcome;
         *if *verdict == Verdict::Accepted { &mut self.passed } else { &mut self.failed } += 1;
         if self.json {
             let row = serde_json::json!({
-                "problem": problem.name(),
+                "problem": problem.name,
                 "case": case,
                 "verdict": verdict.code(),
                 "time_ms": time.as_millis() as u64,
@@ -148,7 +149,7 @@ impl Report {
             });
             return println!("{row}");
         }
-        let (name, case, mib) = (problem.name(), text::visible(case), *peak_kib as f64 / 1024.0);
+        let (name, case, mib) = (&problem.name, text::visible(case), *peak_kib as f64 / 1024.0);
         println!("{name:10} {case:32} {verdict:3} {:5} ms {mib:7.1} MiB", time.as_millis());
         details.iter().for_each(|line| println!("    {line}"));
     }

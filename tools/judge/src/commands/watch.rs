@@ -11,7 +11,7 @@ use notify::event::ModifyKind;
 use notify::{Event, EventKind, RecursiveMode, Watcher};
 
 use super::test::Options;
-use crate::problem;
+use crate::project;
 
 /// One save can be several events.
 const QUIET: Duration = Duration::from_millis(150);
@@ -22,7 +22,7 @@ pub fn forever(
     options: &Options,
     judge: impl Fn() -> Result<bool>,
 ) -> Result<Infallible> {
-    let root = problem::root(workspace).canonicalize()?;
+    let root = project::root(workspace).canonicalize()?;
     let metadata = workspace.metadata();
     let local = metadata.packages.iter().filter(|package| package.source.is_none());
     let mut folders: Vec<PathBuf> =

@@ -8,7 +8,7 @@ use cp_bundle::Workspace;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::template;
-use crate::{cases, problem, text};
+use crate::{cases, project, text};
 
 const MAX_NAME: usize = 64;
 /// Names that Cargo or Rust keeps for itself, and that Windows cannot give a folder.
@@ -58,7 +58,7 @@ impl<'a> Scaffold<'a> {
                 && name.len() <= MAX_NAME,
             "{name:?} is no name for a problem: use up to {MAX_NAME} of a-z, 0-9, `-` and `_`, beginning with a letter"
         );
-        let folder = problem::root(workspace).join("crates").join(name);
+        let folder = project::root(workspace).join("crates").join(name);
         let is_namesake = |package: &cargo_metadata::Package| {
             package.name.replace('-', "_") == name.replace('-', "_")
                 && !package.manifest_path.starts_with(&folder)
@@ -71,7 +71,7 @@ impl<'a> Scaffold<'a> {
             workspace,
             name: name.to_owned(),
             folder,
-            samples: problem::samples_folder(workspace, name),
+            samples: project::samples_folder(workspace, name),
         })
     }
 
@@ -94,7 +94,7 @@ impl<'a> Scaffold<'a> {
 
     /// The package appears whole or not at all, since half of one would break every build.
     pub fn create(&self, details: &Details) -> Result<()> {
-        let root = problem::root(self.workspace);
+        let root = project::root(self.workspace);
         let title = details.title.as_deref().unwrap_or(&self.name);
         let values = [("title", title), ("url", details.url.as_deref().unwrap_or(""))];
         let staging = tempfile::tempdir_in(root)?;
@@ -153,7 +153,7 @@ impl<'a> Scaffold<'a> {
 
     /// Returns the new files.
     pub fn add_kit(&self) -> Result<Vec<PathBuf>> {
-        let files = template::KIT.render(problem::root(self.workspace), &self.name, &[])?;
+        let files = template::KIT.render(project::root(self.workspace), &self.name, &[])?;
         let files: Vec<_> =
             files.into_iter().map(|(path, text)| (self.folder.join(path), text)).collect();
         let has_kit = self.folder.join(format!("examples/{}-kit", self.name)).exists()

@@ -15,10 +15,11 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 
 use crate::cases::{self, Case};
-use crate::problem::Problem;
 use crate::program::Program;
+use crate::progress;
+use crate::project::Member;
+use crate::project::build;
 use crate::wire::{receive, send};
-use crate::{build, progress};
 
 pub struct Kit {
     binary: PathBuf,
@@ -29,7 +30,7 @@ pub struct Kit {
 
 impl Kit {
     /// The kit, if the problem has the example `NAME-kit`.
-    pub fn of(problem: &Problem) -> Result<Option<Kit>> {
+    pub fn of(problem: &Member) -> Result<Option<Kit>> {
         let name = format!("{}-kit", problem.name());
         if !problem.package.targets.iter().any(|target| target.is_example() && target.name == name)
         {
@@ -45,7 +46,7 @@ impl Kit {
         Ok(Some(Kit { binary, cache: problem.cache_folder()?.join("large.json"), server, replies }))
     }
 
-    pub fn required(problem: &Problem) -> Result<Kit> {
+    pub fn required(problem: &Member) -> Result<Kit> {
         let name = problem.name();
         Kit::of(problem)?.with_context(|| {
             format!("{name} has no test kit; start one with `cp-judge new {name} --kit`")
@@ -118,7 +119,7 @@ impl Drop for Kit {
     }
 }
 
-fn compile(problem: &Problem, name: &str) -> Result<PathBuf> {
+fn compile(problem: &Member, name: &str) -> Result<PathBuf> {
     let _progress = progress::spinner(&format!("building {name}"));
     let mut cargo = problem.workspace.cargo();
     cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);

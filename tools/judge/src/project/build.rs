@@ -9,8 +9,8 @@ use std::time::SystemTime;
 use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{self, Problem};
 use crate::program::Program;
+use crate::project::{self, Member};
 use crate::{cases, progress};
 
 /// What the program on disk was built from.
@@ -22,7 +22,7 @@ struct Stamp {
 }
 
 /// The problem's bundle, compiled as the judge would.
-pub fn solution(problem: &Problem, judge: Option<&str>) -> Result<Program> {
+pub fn solution(problem: &Member, judge: Option<&str>) -> Result<Program> {
     let folder = problem.cache_folder()?;
     let (program, stamp_path) = (folder.join("solution"), folder.join("solution.json"));
     let stamp =
@@ -38,7 +38,7 @@ pub fn solution(problem: &Problem, judge: Option<&str>) -> Result<Program> {
 }
 
 fn rebuild(
-    problem: &Problem,
+    problem: &Member,
     judge: Option<&str>,
     program: &Path,
     stamp_path: &Path,
@@ -58,7 +58,7 @@ fn rebuild(
     cases::replace(&program.with_file_name("Main.rs"), &bundle.text)?;
 
     let shared = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"]
-        .map(|name| problem::root(problem.workspace).join(name));
+        .map(|name| project::root(problem.workspace).join(name));
     let inputs = [bundle.inputs, shared.into()].concat();
     let stamp = Stamp { digest: digest(&inputs, judge), inputs, warnings: bundle.warnings };
     // A file saved during the build may or may not be in it.
