@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
 
-use crate::cargo::CrateId;
+use crate::ids::{CrateId, NodeId};
 use crate::link::{Linked, Linker, ModuleNames};
 use crate::print::{Printed, Style, print};
-use crate::prune::{Analysis, Link, Live, Plan};
+use crate::prune::{Analysis, Live, Plan, Refusal};
 use crate::rustc::{Report, Rustc, call_sites, lint_name, primary_spans};
 use crate::settle::Environment;
 use crate::syntax::{Sources, words_in};
-use crate::tree::{Item, NodeId};
+use crate::tree::Item;
 
 /// Each round costs a run of the compiler, and the later ones find little.
 const MAX_ROUNDS: usize = 6;
@@ -76,21 +76,20 @@ impl Assembler<'_, '_> {
     fn first_plan(&self) -> Result<Plan> {
         let plan = self.analysis.first_plan();
         let Analysis { tree, graph, .. } = self.analysis;
-        for link in &self.analysis.live(&plan).links {
-            match *link {
-                Link::ProcMacro { at, definition } => bail!(
+        if let Some(&refusal) = self.analysis.live(&plan).findings.refusals.first() {
+            match refusal {
+                Refusal::ProcMacro { at, definition } => bail!(
                     "{}: `{}` is a procedural macro of {}, which cannot be inlined; \
                      write out what it makes, or choose a judge that provides the crate",
                     self.sources.place(at),
                     tree[definition].name(),
                     graph[tree[definition].krate].package.name,
                 ),
-                Link::ArmDependsOnPath(at) => bail!(
+                Refusal::ArmDependsOnPath(at) => bail!(
                     "{}: this macro tells `crate` from the longer path that it becomes in a bundle; \
                      let it take a `path` or a `vis`",
                     self.sources.place(at)
                 ),
-                _ => {}
             }
         }
         Ok(plan)
@@ -107,7 +106,7 @@ impl Assembler<'_, '_> {
             if linked.libraries.is_empty() {
                 break;
             }
-            let printed = print(&linked, &style, self.analysis.graph);
+            let printed = print(&linked, &style, self.analysis.graph, self.sources.disk);
             // Allowing dead code in the solution makes all of it count as used.
             let report = rustc.analyze(&printed.text, &["-Adead_code", "--cap-lints=warn"])?;
             let before = plan.unused.clone();
@@ -222,6 +221,7 @@ impl Assembler<'_, '_> {
             linked,
             &Style { minify: self.minify, library_lints: "allow(warnings)", allowed },
             self.analysis.graph,
+            self.sources.disk,
         )
     }
 }

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use anyhow::{Result, bail};
 
-use crate::Bundle;
+use crate::output::Bundle;
 
 /// On Linux the clipboard lives in the process that filled it, so a library call would lose the
 /// text when we exit. These programs stay behind to hold it.

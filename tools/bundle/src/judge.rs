@@ -4,9 +4,11 @@ use std::collections::BTreeMap;
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::semver::Version;
-use cargo_metadata::{Edition, Metadata, Package};
+use cargo_metadata::{Metadata, Package};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+
+use crate::graph::Edition;
 
 /// One entry of `judges.toml`, with the workspace's changes applied.
 #[derive(Clone, Debug, Deserialize)]

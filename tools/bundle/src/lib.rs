@@ -18,7 +18,11 @@
 mod assemble;
 mod cargo;
 mod clipboard;
+mod disk;
 mod edition;
+mod files;
+mod graph;
+mod ids;
 mod judge;
 mod limits;
 mod link;
@@ -29,6 +33,7 @@ mod output;
 mod pipeline;
 mod print;
 mod prune;
+mod review;
 mod rustc;
 mod settle;
 mod syntax;
@@ -38,3 +43,6 @@ pub use cargo::Workspace;
 pub use judge::Judge;
 pub use output::Bundle;
 pub use pipeline::{Options, bundle};
+
+#[cfg(test)]
+mod fixture;

@@ -7,16 +7,21 @@ use anyhow::{Result, anyhow, bail};
 use cargo_metadata::semver::Version;
 
 use crate::assemble::{Assembler, Draft};
-use crate::cargo::{self, CrateId, Graph, Workspace, unnamed};
-use crate::edition::{Migration, Review};
+use crate::cargo::{self, Workspace};
+use crate::disk::Disk;
+use crate::edition::Migration;
+use crate::graph::Graph;
+use crate::ids::CrateId;
+use crate::judge::Judge;
 use crate::limits::{self, Excessive};
 use crate::link::ModuleNames;
-use crate::load::load;
-use crate::prune::{Analysis, Link, runaway_macro};
+use crate::load::{load, unnamed};
+use crate::output::Bundle;
+use crate::prune::{Analysis, Doubt, runaway_macro};
+use crate::review::Review;
 use crate::rustc::Rustc;
 use crate::settle::Environment;
 use crate::syntax::Sources;
-use crate::{Bundle, Judge};
 
 /// What to bundle, and how.
 #[derive(Clone, Debug, Default)]
@@ -53,13 +58,18 @@ fn run(workspace: &Workspace, options: &Options, mut named: HashSet<String>) -> 
     let judge = workspace.judge(options.judge.as_deref(), package)?;
     let root = workspace.metadata.workspace_root.as_std_path().canonicalize()?;
 
+    let disk = Disk::new(&workspace.variables);
     let mut graph = Graph::resolve(workspace, package, binary, &judge)?;
-    named.extend(read_own_crates(&mut environment(workspace, &graph, &judge), &root)?);
+    named.extend(read_own_crates(
+        &mut Environment::new(&graph, cargo::cfgs_in(&judge.flags)),
+        &root,
+        &disk,
+    )?);
     let dropped = graph.keep_only_named(&named);
     let migration = cargo::check(workspace, &mut graph, judge.edition, options.no_check)?;
 
-    let mut environment = environment(workspace, &graph, &judge);
-    let mut sources = Sources::new(&root, &migration);
+    let mut environment = Environment::new(&graph, cargo::cfgs_in(&judge.flags));
+    let mut sources = Sources::new(&root, &disk, &migration.edits);
     let tree = load(&mut environment, &mut sources, |_| true)?;
     // Generated code and other crates' macros were not seen the first time.
     named.extend(unnamed::words(&tree, &sources, &graph));
@@ -122,13 +132,13 @@ fn run(workspace: &Workspace, options: &Options, mut named: HashSet<String>) -> 
             judge.name
         ),
     };
-    let manifests = graph.crates.iter().map(|krate| krate.package.manifest_path.clone().into());
+    let manifests = graph.crates.iter().map(|krate| krate.package.folder.join("Cargo.toml"));
     let inputs = sources.all_paths().cloned().chain(manifests).collect();
     let has_build_script = graph
         .crates
         .iter()
         .any(|krate| !krate.is_third_party() && krate.env.contains_key("OUT_DIR"));
-    let has_other_inputs = has_build_script || environment.read_a_variable.get();
+    let has_other_inputs = has_build_script || disk.seen.borrow().has_variables();
     let targets =
         workspace.metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
     let protected = targets.map(|target| target.src_path.clone().into()).collect();
@@ -137,9 +147,13 @@ fn run(workspace: &Workspace, options: &Options, mut named: HashSet<String>) -> 
 
 /// Tries the workspace's own crates before Cargo sees them, since rustc may hang or crash on
 /// what is past our limits. Returns the words in them.
-fn read_own_crates(environment: &mut Environment, root: &Path) -> Result<HashSet<String>> {
+fn read_own_crates(
+    environment: &mut Environment,
+    root: &Path,
+    disk: &Disk,
+) -> Result<HashSet<String>> {
     let (graph, unmigrated) = (environment.graph, Migration::default());
-    let mut sources = Sources::new(root, &unmigrated);
+    let mut sources = Sources::new(root, disk, &unmigrated.edits);
     match load(environment, &mut sources, |id| !graph[id].is_third_party()) {
         Ok(tree) => match runaway_macro(&tree, graph) {
             Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
@@ -150,17 +164,6 @@ fn read_own_crates(environment: &mut Environment, root: &Path) -> Result<HashSet
         Err(_) => {
             Ok(graph.crates.iter().flat_map(|krate| krate.dependencies.keys().cloned()).collect())
         }
-    }
-}
-
-fn environment<'a>(workspace: &'a Workspace, graph: &'a Graph, judge: &Judge) -> Environment<'a> {
-    Environment {
-        graph,
-        workspace,
-        judge_cfgs: cargo::cfgs_in(&judge.flags),
-        shadowed_builtins: HashSet::new(),
-        cfg_forwarders: HashSet::new(),
-        read_a_variable: Default::default(),
     }
 }
 
@@ -177,8 +180,8 @@ fn doubts(draft: &Draft, analysis: &Analysis, sources: &Sources) -> impl Iterato
         let (place, name) = (sources.place(tree[item].origin()), tree[attribute].name());
         format!("{place}: this unused item is left out, with whatever `#[{name}]` adds to it")
     });
-    let quoted = draft.live.links.iter().filter_map(|link| {
-        let &Link::PathBecomesText(at) = link else { return None };
+    let quoted = draft.live.findings.doubts.iter().filter_map(|link| {
+        let &Doubt::PathBecomesText(at) = link else { return None };
         Some(format!(
             "{}: a macro turns this path into text, which is longer in a bundle",
             sources.place(at)
@@ -192,11 +195,12 @@ fn too_new(draft: &Draft, graph: &Graph, judge: &Judge) -> Vec<String> {
     let short = |version: &Version| format!("{}.{}", version.major, version.minor);
     let warning = |&(id, _): &(CrateId, usize)| {
         let package = &graph[id].package;
-        let needed = package.rust_version.as_ref().filter(|&needed| needed > theirs)?;
+        let needed =
+            Version::parse(package.rust_version.as_ref()?).ok().filter(|needed| needed > theirs)?;
         Some(format!(
             "{} asks for Rust {}, but {} is known to have {}",
             package.name,
-            short(needed),
+            short(&needed),
             judge.name,
             short(theirs)
         ))

@@ -6,8 +6,9 @@ use std::path::Path;
 use std::process::Command;
 
 use anyhow::{Context, Result, bail};
-use cargo_metadata::Edition;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+
+use crate::graph::Edition;
 
 const FILE_NAME: &str = "Main.rs";
 
@@ -109,7 +110,7 @@ impl Rustc {
         let mut rustc = Command::new(&self.program);
         rustc.current_dir(folder.path()).args([
             "--edition",
-            self.edition.as_str(),
+            &self.edition.to_string(),
             "--error-format=json",
         ]);
         rustc.args(flags).arg(FILE_NAME).arg("-o").arg(program.unwrap_or(Path::new("Main")));

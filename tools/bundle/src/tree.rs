@@ -3,14 +3,11 @@
 use std::ops::{Index, IndexMut};
 use std::rc::Rc;
 
-use crate::cargo::CrateId;
+use crate::ids::{CrateId, NodeId};
 use crate::macros::Rules;
 use crate::syntax::attribute::{self, Attribute};
 use crate::syntax::path::{Import, Path};
 use crate::syntax::{Origin, Token, Tokens};
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct NodeId(pub usize);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Namespace {

@@ -5,11 +5,13 @@ use std::collections::HashSet;
 use std::process::{Command, Output};
 
 use anyhow::{Context, Result, bail, ensure};
+use cargo_metadata::Message;
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel};
-use cargo_metadata::{Edition, Message};
 
-use super::{CrateId, Graph, Role, Workspace};
+use super::Workspace;
 use crate::edition::{self, Migration};
+use crate::graph::{Edition, Graph, Role};
+use crate::ids::CrateId;
 
 /// Completes `graph` with what build scripts set, and returns the way to `edition`.
 ///
@@ -23,7 +25,7 @@ pub fn check(
     let mut flags = workspace.rustflags.clone();
     flags.push("-Awarnings");
     flags.flags.extend(edition::lint_flags(edition));
-    let mut cargo = build_command(workspace, graph, "check", edition.as_str());
+    let mut cargo = build_command(workspace, graph, "check", &edition.to_string());
     // Without `-vv`, Cargo does not repeat the cached lints of third-party crates.
     let output = cargo.arg("-vv").env("CARGO_ENCODED_RUSTFLAGS", flags.encode()?).output();
     let output = output.context("cannot run cargo")?;
@@ -35,9 +37,10 @@ pub fn check(
             Message::BuildScriptExecuted(script)
                 if script.out_dir.iter().any(|part| part == workspace.host) =>
             {
-                for krate in
-                    graph.crates.iter_mut().filter(|krate| krate.package.id == script.package_id)
-                {
+                for krate in graph.crates.iter_mut().filter(|krate| {
+                    workspace.metadata[&script.package_id].manifest_path.as_std_path().parent()
+                        == Some(&krate.package.folder)
+                }) {
                     ensure!(
                         krate.role == Role::Provided || script.linked_libs.is_empty(),
                         "the build script of {} links a native library, which one file cannot hold",
@@ -49,16 +52,18 @@ pub fn check(
                 }
             }
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                failed.insert(said.target);
+                failed.insert(said.target.src_path);
             }
-            Message::CompilerMessage(said) if said.target.edition < edition => {
+            Message::CompilerMessage(said)
+                if Edition::of_year(said.target.edition.as_str()) < Some(edition) =>
+            {
                 lints.push(said.message)
             }
             _ => {}
         }
     }
     let solution = &graph[CrateId::SOLUTION];
-    let excused = lenient && solution.edition() >= edition && failed.iter().eq([&solution.target]);
+    let excused = lenient && solution.edition >= edition && failed.iter().eq([&solution.root]);
     if !output.status.success() && !excused {
         bail!("{} does not compile\n{}", solution.package.name, failure(&output));
     }
@@ -77,13 +82,13 @@ pub fn provided_libraries(workspace: &Workspace, graph: &Graph) -> Result<Vec<St
     let output = cargo.arg("--keep-going").output().context("cannot run cargo")?;
 
     let mut arguments = Vec::new();
-    let mut missing: HashSet<_> = provided().map(|krate| &krate.target).collect();
+    let mut missing: HashSet<_> = provided().map(|krate| krate.root.as_path()).collect();
     for message in Message::parse_stream(output.stdout.as_slice()) {
         let Message::CompilerArtifact(built) = message? else { continue };
         let Some(file) = built.filenames.first() else { continue };
         if built.target.is_proc_macro() || file.iter().any(|part| part == workspace.host) {
             arguments.extend(file.parent().map(|folder| format!("-Ldependency={folder}")));
-            if missing.remove(&built.target) {
+            if missing.remove(built.target.src_path.as_std_path()) {
                 arguments.push(format!("--extern={}={file}", built.target.name.replace('-', "_")));
             }
         }
@@ -100,7 +105,7 @@ fn build_command(workspace: &Workspace, graph: &Graph, verb: &str, folder: &str)
     let solution = &graph[CrateId::SOLUTION];
     let mut cargo = workspace.cargo();
     cargo.args([verb, "--release", "--message-format=json", "--color=never"]);
-    cargo.args(["--package", &solution.package.id.repr, "--bin", &solution.target.name]);
+    cargo.args(["--package", &solution.package.name, "--bin", &solution.env["CARGO_BIN_NAME"]]);
     cargo.args(["--target", &workspace.host, "--target-dir"]);
     cargo.arg(workspace.metadata.target_directory.join("cp-bundle").join(folder));
     cargo

@@ -1,72 +1,16 @@
 //! The crates that a binary is built from, with the features that Cargo gives each.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
-use std::ops::Index;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result};
 use cargo_metadata::semver::VersionReq;
-use cargo_metadata::{DependencyKind, Edition, Package, PackageId, Target};
+use cargo_metadata::{DependencyKind, Package, PackageId, Target};
 
 use super::Workspace;
 use super::workspace::output_of;
-use crate::Judge;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct CrateId(pub usize);
-
-impl CrateId {
-    pub const SOLUTION: CrateId = CrateId(0);
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Role {
-    Solution,
-    Inlined,
-    /// The judge has it, so it is left out.
-    Provided,
-    /// Only the names of its macros are read.
-    ProcMacro,
-}
-
-#[derive(Debug)]
-pub struct Crate {
-    pub package: Package,
-    pub target: Target,
-    pub role: Role,
-    /// The names that it uses for its direct dependencies.
-    pub dependencies: BTreeMap<String, CrateId>,
-    /// Its features, and what its build script and `RUSTFLAGS` set, as `name` or `name="value"`.
-    pub cfgs: BTreeSet<String>,
-    /// What its build script adds to the environment.
-    pub env: HashMap<String, String>,
-}
-
-impl Crate {
-    pub fn name(&self) -> String {
-        self.target.name.replace('-', "_")
-    }
-
-    pub fn edition(&self) -> Edition {
-        self.target.edition
-    }
-
-    pub fn is_third_party(&self) -> bool {
-        self.package.source.is_some()
-    }
-}
-
-#[derive(Debug)]
-pub struct Graph {
-    pub crates: Vec<Crate>,
-}
-
-impl Index<CrateId> for Graph {
-    type Output = Crate;
-
-    fn index(&self, id: CrateId) -> &Crate {
-        &self.crates[id.0]
-    }
-}
+use crate::graph::{Crate, Graph, Role};
+use crate::ids::CrateId;
+use crate::judge::Judge;
 
 impl Graph {
     pub fn resolve(
@@ -89,21 +33,6 @@ impl Graph {
         }
         Ok(Graph { crates: builder.crates })
     }
-
-    pub fn ids(&self) -> impl Iterator<Item = CrateId> + use<> {
-        (0..self.crates.len()).map(CrateId)
-    }
-
-    /// `id` and all that it depends on, directly or not.
-    pub fn visible_from(&self, id: CrateId) -> BTreeSet<CrateId> {
-        let (mut seen, mut pending) = (BTreeSet::new(), vec![id]);
-        while let Some(id) = pending.pop() {
-            if seen.insert(id) {
-                pending.extend(self[id].dependencies.values());
-            }
-        }
-        seen
-    }
 }
 
 /// The values of the `--cfg` options among `flags`.
@@ -123,19 +52,21 @@ struct Builder<'a> {
 
 impl Builder<'_> {
     fn add(&mut self, package: &Package, target: &Target, role: Role) -> Result<CrateId> {
-        let same = |known: &Crate| known.package.id == package.id && known.target == *target;
+        let same = |known: &Crate| {
+            known.root == target.src_path
+                && known.name == target.name.replace('-', "_")
+                && Some(known.package.folder.as_path())
+                    == package.manifest_path.as_std_path().parent()
+        };
         if let Some(index) = self.crates.iter().position(same) {
             return Ok(CrateId(index));
         }
         let id = CrateId(self.crates.len());
         let features = self.features[&package.id].iter().map(|name| format!("feature={name:?}"));
+        let cfgs = features.chain(self.common_cfgs.iter().cloned()).collect();
         self.crates.push(Crate {
-            package: package.clone(),
-            target: target.clone(),
-            role,
-            dependencies: BTreeMap::new(),
-            cfgs: features.chain(self.common_cfgs.iter().cloned()).collect(),
-            env: HashMap::new(),
+            cfgs,
+            ..super::describe::as_crate(package, target, role, self.crates.first())?
         });
         if matches!(role, Role::Provided | Role::ProcMacro) {
             return Ok(id);

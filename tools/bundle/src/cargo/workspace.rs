@@ -8,7 +8,7 @@ use anyhow::{Context, Result, anyhow, bail, ensure};
 use cargo_config2::{Config, EnvConfigValue, Flags};
 use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
 
-use crate::Judge;
+use crate::judge::Judge;
 
 /// A Cargo workspace.
 #[derive(Debug)]

@@ -6,12 +6,11 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::ModuleNames;
-use crate::cargo::CrateId;
-use crate::prune::{Analysis, Link, Live};
+use crate::ids::{CrateId, NodeId};
+use crate::prune::{Analysis, Live, MacroCall};
 use crate::settle::builtin_name;
 use crate::syntax::path::Path;
 use crate::syntax::{FileId, Origin, Sources, Token, any_run};
-use crate::tree::NodeId;
 
 pub struct Callers {
     /// By macro and calling crate, the items that call it.
@@ -25,12 +24,10 @@ impl Callers {
     pub fn new(analysis: &Analysis, live: &Live) -> Self {
         let mut callers =
             Callers { calls: BTreeMap::new(), targets: HashMap::new(), copied: BTreeSet::new() };
-        for link in &live.links {
-            if let &Link::Call { at, from, definition } = link {
-                let krate = analysis.tree[from].krate;
-                callers.calls.entry(definition).or_default().entry(krate).or_default().push(from);
-                callers.targets.insert((at, krate), definition);
-            }
+        for &MacroCall { at, from, definition } in &live.findings.calls {
+            let krate = analysis.tree[from].krate;
+            callers.calls.entry(definition).or_default().entry(krate).or_default().push(from);
+            callers.targets.insert((at, krate), definition);
         }
         // A macro that calls a copied one needs copies too.
         while let Some(id) = callers.next_to_copy(analysis) {

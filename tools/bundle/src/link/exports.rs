@@ -4,9 +4,10 @@
 //! each other and with the solution's imports. So each macro stays where it is, under its own name,
 //! and imports carry it to the root of its library.
 
+use crate::ids::NodeId;
 use crate::prune::Analysis;
 use crate::syntax::{Origin, Tokens, quote};
-use crate::tree::{Node, NodeId};
+use crate::tree::Node;
 
 /// A macro on its way up to the root, inside a module of its own. There its name can mean nothing
 /// else, such as a function that is private or has to keep another visibility.

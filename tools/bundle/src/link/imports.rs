@@ -7,12 +7,13 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::rewrite::Place;
 use super::{Linker, ModuleNames, exports};
-use crate::cargo::{CrateId, Role};
+use crate::graph::Role;
+use crate::ids::{CrateId, NodeId};
 use crate::names::Extern;
-use crate::prune::{Analysis, Link, Live};
+use crate::prune::{Analysis, Live, Rewrite};
 use crate::syntax::path::{Import, ImportForm};
 use crate::syntax::{Kind, Origin, Token, Tokens, attribute, quote};
-use crate::tree::{Item, Namespace, NodeId};
+use crate::tree::{Item, Namespace};
 
 #[derive(Default)]
 pub struct Imports {
@@ -38,20 +39,20 @@ impl Imports {
                 format!("{real} as {name}")
             }
         };
-        for link in &live.links {
-            match link {
-                Link::Crate { target: Extern::Loaded(krate), .. }
+        for rewrite in &live.findings.rewrites {
+            match rewrite {
+                Rewrite::Crate { target: Extern::Loaded(krate), .. }
                     if graph[*krate].role != Role::Inlined => {}
-                Link::Crate { module, name, target: Extern::Loaded(krate) }
+                Rewrite::Crate { module, name, target: Extern::Loaded(krate) }
                     if *module != top || modules.of(*krate) != name =>
                 {
                     let path = renamed(&modules.path(*krate), name);
                     add(*module, format!("#[allow(unused_imports)] use {path};"));
                 }
-                Link::Crate { module, name, target: Extern::Outside(real) } => {
+                Rewrite::Crate { module, name, target: Extern::Outside(real) } => {
                     add(*module, format!("extern crate {};", renamed(real, name)));
                 }
-                Link::MacroUse { module, name, definition }
+                Rewrite::MacroUse { module, name, definition }
                     if tree[*definition].rules().is_some() =>
                 {
                     let path = format!(
@@ -61,7 +62,7 @@ impl Imports {
                     );
                     add(*module, format!("#[allow(unused_imports)] use {};", renamed(&path, name)));
                 }
-                Link::Absolute { at, name, target } => {
+                Rewrite::Absolute { at, name, target } => {
                     let path = match target {
                         Extern::Loaded(krate) => modules.path(*krate),
                         Extern::Outside(real) if real == "alloc" => "::std".to_owned(),
@@ -69,7 +70,7 @@ impl Imports {
                     };
                     imports.absolute.insert((*at, name.clone()), path);
                 }
-                Link::VoidImport(origin) => {
+                Rewrite::VoidImport(origin) => {
                     imports.void.insert(*origin);
                 }
                 _ => {}
@@ -89,7 +90,7 @@ impl Imports {
                     top,
                     format!(
                         "#[allow(unused_imports)] #[macro_use] extern crate {} as _;",
-                        graph[id].name()
+                        graph[id].name
                     ),
                 );
             }

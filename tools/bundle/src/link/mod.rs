@@ -15,12 +15,13 @@ use self::exports::Export;
 use self::imports::Imports;
 pub use self::module_names::ModuleNames;
 use self::rewrite::Place;
-use crate::cargo::{CrateId, Role};
+use crate::graph::Role;
+use crate::ids::{CrateId, NodeId};
 use crate::names::Extern;
-use crate::prune::{Analysis, Link, Live, Plan};
+use crate::prune::{Analysis, Live, Plan, Rewrite};
 use crate::settle::{Context, Environment, Settler, find_cfg};
 use crate::syntax::{Gap, Kind, Sources, Token, Tokens, attribute, quote};
-use crate::tree::{Item, NodeId};
+use crate::tree::Item;
 
 /// The bundle, as tokens.
 pub struct Linked {
@@ -123,9 +124,10 @@ impl<'a, 's> Linker<'a, 's> {
             .filter(|&id| tree[id].rules().is_some());
         let names: HashSet<_> = macros.map(|id| tree[id].name()).collect();
         self.live
-            .links
+            .findings
+            .rewrites
             .iter()
-            .any(|link| matches!(link, Link::BareMacro(name) if names.contains(name.as_str())))
+            .any(|link| matches!(link, Rewrite::BareMacro(name) if names.contains(name.as_str())))
     }
 
     /// The inside of a module, trait or impl. `exports` gains the macros to pass up to the root.
@@ -323,3 +325,6 @@ fn on_a_new_line(mut item: Tokens) -> Tokens {
     }
     item
 }
+
+#[cfg(test)]
+mod tests;

@@ -2,7 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::cargo::{CrateId, Role};
+use crate::graph::Role;
+use crate::ids::CrateId;
 use crate::names::Extern;
 use crate::prune::Analysis;
 use crate::syntax::{Token, any_run};
@@ -52,7 +53,7 @@ impl ModuleNames {
             let wanted = direct
                 .iter()
                 .find(|&(_, &id)| id == krate)
-                .map_or(graph[krate].name(), |(name, _)| name.clone());
+                .map_or(graph[krate].name.clone(), |(name, _)| name.clone());
             let numbered = (2..).map(|number| format!("{wanted}_crate{number}"));
             let name = [wanted.clone(), format!("{wanted}_crate")]
                 .into_iter()

@@ -1,7 +1,7 @@
 //! Rewriting the tokens of one crate for their place in the bundle.
 
 use super::Linker;
-use crate::cargo::CrateId;
+use crate::ids::CrateId;
 use crate::macros::flatten_all;
 use crate::syntax::attribute::{Attribute, comma_separated};
 use crate::syntax::path::{Import, Path};

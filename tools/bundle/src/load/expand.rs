@@ -3,12 +3,14 @@
 use anyhow::{Result, bail};
 
 use super::{Loader, Location};
-use crate::limits::{Excessive, Expansions};
+use crate::ids::NodeId;
+use crate::limits::Excessive;
+use crate::macros::Expansions;
 use crate::names::Names;
 use crate::settle::{builtin_name, find_cfg};
 use crate::syntax::path::Path;
 use crate::syntax::{Token, any_run, macro_call_at};
-use crate::tree::{Item, Namespace, NodeId};
+use crate::tree::{Item, Namespace};
 
 impl Loader<'_, '_, '_> {
     /// Goes in rounds, since an expansion may define the macro of another call.

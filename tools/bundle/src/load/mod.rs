@@ -4,6 +4,7 @@ mod expand;
 mod items;
 mod modules;
 mod proc_macros;
+pub mod unnamed;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
@@ -12,14 +13,15 @@ use std::rc::Rc;
 use anyhow::{Context as _, Result, bail};
 
 use self::items::{Container, Parsed};
-use crate::cargo::{CrateId, Role};
+use crate::graph::Role;
+use crate::ids::{CrateId, NodeId};
 use crate::macros::{Home, Rules};
 use crate::settle::{Context, Environment, Settler, builtin_name, find_cfg};
 use crate::syntax::path::Path;
 use crate::syntax::{
     Docs, FileId, Gap, Sources, Text, Token, Tokens, attribute, macro_definition_at,
 };
-use crate::tree::{Item, Namespace, Node, NodeId, Tree};
+use crate::tree::{Item, Namespace, Node, Tree};
 
 /// Loads the crates for which `wanted` holds.
 pub fn load(
@@ -30,10 +32,7 @@ pub fn load(
     let graph = environment.graph;
     let tree = Tree { nodes: Vec::new(), roots: vec![None; graph.crates.len()] };
     let mut loader = Loader { environment, sources, tree, pending: HashMap::new() };
-    // A crate's dependencies see fewer crates than it does, so they come first.
-    let mut order: Vec<_> = graph.ids().filter(|&id| wanted(id)).collect();
-    order.sort_by_cached_key(|&id| graph.visible_from(id).len());
-    for id in order {
+    for id in graph.dependencies_first().into_iter().filter(|&id| wanted(id)) {
         match graph[id].role {
             Role::Provided => {}
             Role::ProcMacro => loader.proc_macro_crate(id)?,
@@ -190,7 +189,7 @@ impl<'e, 's> Loader<'_, 'e, 's> {
         let (name, rules) = macro_definition_at(&tokens[start..]).with_context(malformed)?;
         let export = attribute::leading(&tokens).find(|attribute| attribute.is("macro_export"));
         let local_inner_macros = export.is_some_and(|export| !export.arguments().is_empty());
-        let edition = self.environment.graph[krate].edition();
+        let edition = self.environment.graph[krate].edition;
         let rules =
             rules.with_inner(Home { krate, edition, local_inner_macros }.bind(&rules.inner));
         let item = Item::Macro(Rc::new(Rules::parse(&rules.inner).with_context(malformed)?));

@@ -6,16 +6,16 @@ use anyhow::{Context, Result, bail};
 
 use super::items::Container;
 use super::{Loader, Location};
-use crate::cargo::CrateId;
+use crate::ids::{CrateId, NodeId};
 use crate::limits::{self, Excessive};
 use crate::settle::Context as Settling;
 use crate::syntax::attribute::{self, Attribute, comma_separated};
 use crate::syntax::{FileId, Origin, Text, Token, Tokens, any_run, quote};
-use crate::tree::{Item, Namespace, Node, NodeId};
+use crate::tree::{Item, Namespace, Node};
 
 impl Loader<'_, '_, '_> {
     pub(super) fn crate_root(&mut self, krate: CrateId) -> Result<()> {
-        let path = self.environment.graph[krate].target.src_path.as_std_path();
+        let path = self.environment.graph[krate].root.as_path();
         let (file, tokens, end) = self.sources.read_code(path, krate, Self::docs(krate))?;
         let root = self.add_root(krate, file);
         self.fill(root, &tokens, &end, &self.entering(file, None))
@@ -100,7 +100,7 @@ impl Loader<'_, '_, '_> {
             || vec![folder.with_extension("rs"), folder.join("mod.rs")],
             |path| vec![path],
         );
-        let Some(path) = candidates.iter().find(|path| path.exists()) else {
+        let Some(path) = candidates.iter().find(|path| self.sources.disk.exists(path)) else {
             if self.tree[id].conditional {
                 let error =
                     quote(r#" compile_error!("the file of this module is missing");"#, end.origin);

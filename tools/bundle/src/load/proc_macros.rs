@@ -5,16 +5,17 @@ use anyhow::{Context, Result};
 use syn::parse::Parse;
 
 use super::Loader;
-use crate::cargo::{CrateId, Graph, Role};
+use crate::graph::{Graph, Role};
+use crate::ids::{CrateId, NodeId};
 use crate::names::Names;
 use crate::syntax::attribute::{self, Attribute};
 use crate::syntax::path::Path;
 use crate::syntax::{Docs, Gap, Kind, Origin, Sources, Token, Tokens, parse, quote};
-use crate::tree::{Item, Namespace, NodeId, Tree};
+use crate::tree::{Item, Namespace, Tree};
 
 impl Loader<'_, '_, '_> {
     pub(super) fn proc_macro_crate(&mut self, krate: CrateId) -> Result<()> {
-        let path = self.environment.graph[krate].target.src_path.as_std_path();
+        let path = self.environment.graph[krate].root.as_path();
         let (file, tokens, _) = self.sources.read_code(path, krate, Docs::AsComments)?;
         let root = self.add_root(krate, file);
         for start in 0..tokens.len() {

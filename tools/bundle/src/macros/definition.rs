@@ -1,8 +1,7 @@
 //! Making a macro's rules say outright what they owe to their crate.
 
-use cargo_metadata::Edition;
-
-use crate::cargo::CrateId;
+use crate::graph::Edition;
+use crate::ids::CrateId;
 use crate::syntax::{Kind, Token, Tokens, macro_call_at};
 
 pub struct Home {

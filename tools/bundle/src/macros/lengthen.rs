@@ -1,7 +1,7 @@
 //! In a bundle, a library's `crate` is a longer path. A macro can notice that in its arguments.
 
 use super::Rules;
-use crate::cargo::CrateId;
+use crate::ids::CrateId;
 use crate::syntax::{Kind, Token, Tokens, any_run, quote};
 
 /// Whether `token`, in the code of `caller`, names the root of a library.

@@ -1,4 +1,15 @@
 //! Matching a call against one arm. As in rustc, all ways through the repetitions advance together.
+//!
+//! Take the arm `($($name:ident),* ; $size:expr)` and the call `(a, b; 1 + 2)`. A *way* is a
+//! position in the call, with what has been captured on the way there.
+//!
+//! | After the pattern | The ways stand before | They have captured |
+//! |---|---|---|
+//! | `$($name:ident),*` | `a`, or `,`, or `;` | nothing, or `a`, or `a` and `b` |
+//! | `;` | `1` | `a` and `b`; the other two ways found no `;`, and ended |
+//! | `$size:expr` | the end | `a` and `b`, and `1 + 2` |
+//!
+//! A way that stands at the end of the call when the patterns are used up is a match.
 
 use std::collections::HashMap;
 use std::rc::Rc;

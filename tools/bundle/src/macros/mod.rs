@@ -1,6 +1,7 @@
 //! Expanding `macro_rules!` macros, to learn what a call defines and uses.
 
 mod definition;
+mod expansions;
 mod flatten;
 mod fragment;
 mod hygiene;
@@ -12,6 +13,7 @@ mod transcribe;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 pub use definition::Home;
+pub use expansions::Expansions;
 pub use flatten::flatten_all;
 use flatten::flatten_outside_macros;
 pub use hygiene::{Macros, survives_printing};

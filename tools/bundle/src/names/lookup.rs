@@ -4,7 +4,8 @@ use rustc_hash::FxHashMap as HashMap;
 
 use super::visibility::{self, Viewer};
 use super::{Extern, Found, InProgress, Names, standard};
-use crate::tree::{Item, Namespace, NodeId};
+use crate::ids::NodeId;
+use crate::tree::{Item, Namespace};
 
 /// The search for one name in a module and behind its globs.
 pub struct Lookup<'a> {

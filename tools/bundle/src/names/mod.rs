@@ -16,10 +16,11 @@ pub use scope::InScope;
 pub use tables::Extern;
 use tables::Tables;
 
-use crate::cargo::{CrateId, Graph};
+use crate::graph::Graph;
+use crate::ids::{CrateId, NodeId};
 use crate::syntax::path::{ImportForm, Path};
 use crate::syntax::{Kind, Token};
-use crate::tree::{Item, Namespace, NodeId, Tree};
+use crate::tree::{Item, Namespace, Tree};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Found {
@@ -267,3 +268,6 @@ impl<'a> Names<'a> {
             .unwrap_or((if is_lone_import { found } else { Found::foreign() }, Start::Module))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -4,7 +4,8 @@ use rustc_hash::FxHashSet as HashSet;
 
 use super::Names;
 use super::visibility::{self, Viewer};
-use crate::tree::{Item, Namespace, NodeId};
+use crate::ids::NodeId;
+use crate::tree::{Item, Namespace};
 
 #[derive(Debug)]
 pub struct InScope {

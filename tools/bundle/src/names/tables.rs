@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap as HashMap;
 use std::rc::Rc;
 
 use super::Found;
-use crate::cargo::{CrateId, Graph};
+use crate::graph::Graph;
+use crate::ids::{CrateId, NodeId};
 use crate::syntax::attribute::{self, comma_separated};
-use crate::tree::{Item, NodeId, Tree};
+use crate::tree::{Item, Tree};
 
 #[derive(Default)]
 pub struct ModuleTable<'a> {
@@ -38,7 +39,7 @@ impl Extern {
             if name == "self" { Some(&from) } else { graph[from].dependencies.get(name) };
         match dependency {
             Some(&id) if tree.roots[id.0].is_some() => Extern::Loaded(id),
-            Some(&id) => Extern::Outside(graph[id].name()),
+            Some(&id) => Extern::Outside(graph[id].name.clone()),
             None => Extern::Outside(name.to_owned()),
         }
     }

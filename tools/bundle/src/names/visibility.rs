@@ -1,7 +1,8 @@
 //! Which names a glob import may take.
 
+use crate::ids::NodeId;
 use crate::syntax::Token;
-use crate::tree::{Item, NodeId, Tree};
+use crate::tree::{Item, Tree};
 
 /// The innermost module that holds every module a name has to pass through, or `None` if they are
 /// in different crates.

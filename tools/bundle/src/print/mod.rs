@@ -7,10 +7,11 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use self::writer::{Layout, Writer};
-use crate::cargo::{CrateId, Graph};
+use crate::files::Files;
+use crate::graph::Graph;
+use crate::ids::{CrateId, NodeId};
 use crate::link::Linked;
 use crate::syntax::{Origin, Token, any_run, attribute, macro_definition_at};
-use crate::tree::NodeId;
 
 /// Where a token was printed.
 #[derive(Clone, Copy)]
@@ -47,9 +48,9 @@ pub struct Style<'a> {
     pub allowed: &'a [String],
 }
 
-pub fn print(linked: &Linked, style: &Style, graph: &Graph) -> Printed {
+pub fn print(linked: &Linked, style: &Style, graph: &Graph, disk: &dyn Files) -> Printed {
     let inlined: Vec<_> = linked.libraries.iter().map(|&(id, _)| id).collect();
-    let notices = notice::Notices::of(&inlined, graph);
+    let notices = notice::Notices::of(&inlined, graph, disk);
     let exact = sees_spacing(linked);
     let mut writer = Writer::new(&exact);
     writer.raw(&notices.header);

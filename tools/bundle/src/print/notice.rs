@@ -1,8 +1,10 @@
 //! The licence notices of third-party crates.
 
-use std::fs;
+use std::path::PathBuf;
 
-use crate::cargo::{Crate, CrateId, Graph};
+use crate::files::Files;
+use crate::graph::{Crate, Graph};
+use crate::ids::CrateId;
 
 /// Short licences (MIT, BSD, ISC) ask to be copied whole. Long ones are named.
 const SHORT_LICENCE_BYTES: usize = 2500;
@@ -16,21 +18,21 @@ pub struct Notices {
 }
 
 impl Notices {
-    pub fn of(inlined: &[CrateId], graph: &Graph) -> Notices {
+    pub fn of(inlined: &[CrateId], graph: &Graph, disk: &dyn Files) -> Notices {
         let mut header = Vec::new();
         let mut texts: Vec<(Vec<&str>, String)> = Vec::new();
         for krate in inlined
             .iter()
             .map(|&id| &graph[id])
-            .filter(|krate| krate.is_third_party() || is_vendored(krate, graph))
+            .filter(|krate| krate.is_third_party() || is_vendored(krate, graph, disk))
         {
             let package = &krate.package;
-            let files = licence_files(krate);
+            let files = licence_files(krate, disk);
             let short: Vec<_> =
                 files.iter().filter(|text| text.len() <= SHORT_LICENCE_BYTES).collect();
-            let licence = package.license.as_deref().unwrap_or("its manifest names no licence");
+            let licence = package.licence.as_deref().unwrap_or("its manifest names no licence");
             header.push(format!("{} {} ({licence})", package.name, package.version));
-            header.extend(copyrights(krate, &short).iter().map(|line| format!("  {line}")));
+            header.extend(copyrights(krate, &short, disk).iter().map(|line| format!("  {line}")));
 
             // One text is enough where the licence offers a choice.
             let needed = if licence.contains("AND") { short.len() } else { 1 };
@@ -62,35 +64,30 @@ impl Notices {
 }
 
 /// Whether a crate on a local path is somebody else's: it brings a licence file of its own.
-fn is_vendored(krate: &Crate, graph: &Graph) -> bool {
-    krate.package.id != graph[CrateId::SOLUTION].package.id && !licence_files(krate).is_empty()
+fn is_vendored(krate: &Crate, graph: &Graph, disk: &dyn Files) -> bool {
+    krate.package.folder != graph[CrateId::SOLUTION].package.folder
+        && !licence_files(krate, disk).is_empty()
 }
 
 /// The manifest's `license-file`, and the files named like licences, those of MIT first.
-fn licence_files(krate: &Crate) -> Vec<String> {
-    let folder = krate.package.manifest_path.with_file_name("");
-    let entries = folder.read_dir_utf8().into_iter().flatten().flatten();
-    let is_licence = |name: &str| {
-        ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"]
-            .iter()
-            .any(|start| name.to_uppercase().starts_with(start))
-    };
-    let mut paths: Vec<_> = entries
-        .filter(|entry| is_licence(entry.file_name()))
-        .map(|entry| entry.into_path())
-        .collect();
-    paths.extend(krate.package.license_file());
+fn licence_files(krate: &Crate, disk: &dyn Files) -> Vec<String> {
+    let name_of =
+        |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
+    let starts = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"];
+    let mut paths = disk.list(&krate.package.folder);
+    paths.retain(|path| starts.iter().any(|start| name_of(path).starts_with(start)));
+    paths.extend(krate.package.licence_file.clone());
     paths.sort_by_key(|path| {
-        let name = path.file_name().unwrap_or_default().to_uppercase();
+        let name = name_of(path);
         (!name.contains("MIT"), !name.starts_with('L'), name)
     });
     paths.dedup();
-    paths.iter().filter_map(|path| fs::read_to_string(path).ok()).collect()
+    paths.iter().filter_map(|path| disk.text(path)).collect()
 }
 
 /// From the licence files, else from the top of the source, else the manifest's authors.
-fn copyrights(krate: &Crate, licences: &[&String]) -> Vec<String> {
-    let source = fs::read_to_string(&krate.target.src_path).unwrap_or_default();
+fn copyrights(krate: &Crate, licences: &[&String], disk: &dyn Files) -> Vec<String> {
+    let source = disk.text(&krate.root).unwrap_or_default();
     let top = source.lines().map_while(|line| line.strip_prefix("//"));
     let mut lines: Vec<String> = Vec::new();
     for line in licences

@@ -5,10 +5,9 @@
 use std::collections::BTreeMap;
 
 use super::{Analysis, Live, Plan};
-use crate::cargo::CrateId;
+use crate::ids::{CrateId, NodeId};
 use crate::macros::{Macros, Rules, survives_printing};
 use crate::syntax::{Token, any_run, macro_definition_at};
-use crate::tree::NodeId;
 
 /// The bytes that calls must save to be worth the unused items that they bring back.
 const WORTH_UNUSED_ITEMS: usize = 1024;

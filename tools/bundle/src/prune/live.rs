@@ -1,28 +1,27 @@
 //! Marking everything that can be reached from the solution.
 
-use std::collections::BTreeSet;
-
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
-use super::uses::{Link, Need};
+use super::uses::{Finding, Findings, Need, Rewrite};
 use super::{Analysis, Plan};
-use crate::cargo::{CrateId, Role};
+use crate::graph::Role;
+use crate::ids::{CrateId, NodeId};
 use crate::names::Found;
-use crate::tree::{Item, NodeId};
+use crate::tree::Item;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
     Dead,
     Used,
-    /// Reached from code that rustc does not see here, or sees as dead although we keep it. Its
-    /// word that something is unused then counts for nothing.
+    /// Stays even if rustc calls it unused. It is reached from code that rustc does not look at
+    /// here, such as a `#[cfg(windows)]` function on Linux, so rustc cannot know that it is needed.
     Pinned,
 }
 
 pub struct Live {
     levels: Vec<Level>,
     pub arms: HashSet<(NodeId, usize)>,
-    pub links: BTreeSet<Link>,
+    pub findings: Findings,
 }
 
 impl Live {
@@ -36,7 +35,7 @@ impl Analysis<'_> {
         let live = Live {
             levels: vec![Level::Dead; self.tree.nodes.len()],
             arms: HashSet::default(),
-            links: BTreeSet::new(),
+            findings: Findings::default(),
         };
         let mut marker = Marker {
             analysis: self,
@@ -123,7 +122,12 @@ impl<'a> Marker<'a> {
         let under_cfg = found.via.iter().any(|&id| tree[id].conditional);
         let level = if under_cfg { Level::Pinned } else { level };
         found.nodes.iter().for_each(|&id| self.mark(id, level));
-        // An import is not pinned, lest it pin what its name means in other namespaces.
+        // One import can bring in several things of one name, and the path means only one:
+        //
+        //     use lib::input;               // a macro, and also a large module
+        //     #[cfg(windows)] input!(n);    // needs the import and the macro
+        //
+        // Pinning the import would pin the module too, so the import is merely used.
         found.via.iter().for_each(|&id| self.mark(id, Level::Used));
     }
 
@@ -209,11 +213,14 @@ impl<'a> Marker<'a> {
             &Need::Arm(definition, arm) => {
                 self.live.arms.insert((definition, arm));
             }
-            Need::Link(link) => {
-                if let Link::Crate { target, .. } | Link::Absolute { target, .. } = link {
+            Need::Note(finding) => {
+                if let Finding::Rewrite(
+                    Rewrite::Crate { target, .. } | Rewrite::Absolute { target, .. },
+                ) = finding
+                {
                     self.mark_found(&target.found(tree), Level::Used);
                 }
-                self.live.links.insert(link.clone());
+                self.live.findings.add(finding.clone());
             }
             Need::TooMuch { .. } => {}
         }

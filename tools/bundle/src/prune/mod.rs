@@ -12,13 +12,14 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 pub use live::Live;
-pub use uses::Link;
-use uses::Need;
+pub use uses::{Doubt, MacroCall, Refusal, Rewrite};
+use uses::{Finding, Need};
 
-use crate::cargo::{CrateId, Graph};
+use crate::graph::Graph;
+use crate::ids::{CrateId, NodeId};
 use crate::names::{Extern, InScope, Names};
 use crate::syntax::Origin;
-use crate::tree::{Item, NodeId, Tree};
+use crate::tree::{Item, Tree};
 
 /// Facts about the program that hold however it is pruned.
 pub struct Analysis<'a> {
@@ -106,9 +107,9 @@ impl<'a> Analysis<'a> {
     /// not. Only then does, say, its global allocator count.
     fn is_linked(&self, krate: CrateId) -> bool {
         let links_it = |need: &Need| match need {
-            Need::Link(Link::Crate { target, .. } | Link::Absolute { target, .. }) => {
-                *target == Extern::Loaded(krate)
-            }
+            Need::Note(Finding::Rewrite(
+                Rewrite::Crate { target, .. } | Rewrite::Absolute { target, .. },
+            )) => *target == Extern::Loaded(krate),
             _ => false,
         };
         let names_it = |id: NodeId| match &self.tree[id].item {
@@ -146,3 +147,6 @@ impl<'a> Analysis<'a> {
             .copied()
     }
 }
+
+#[cfg(test)]
+mod tests;

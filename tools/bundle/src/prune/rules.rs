@@ -1,10 +1,11 @@
 //! When an item is needed although no path names it.
 
+use crate::ids::NodeId;
 use crate::names::Names;
 use crate::syntax::attribute::{self, Attribute};
 use crate::syntax::path::Path;
 use crate::syntax::{Kind, Token, Tokens, any_run, macro_call_at};
-use crate::tree::{Item, Namespace, Node, NodeId, Tree};
+use crate::tree::{Item, Namespace, Node, Tree};
 
 /// Attributes by which the linker or the runtime finds an item.
 const ENTRY_POINTS: [&str; 7] = [

@@ -1,8 +1,10 @@
 //! What one item needs from the rest of the program.
 
+use std::collections::BTreeSet;
+
+use crate::ids::NodeId;
 use crate::names::{Extern, Found};
 use crate::syntax::Origin;
-use crate::tree::NodeId;
 
 #[derive(Debug)]
 pub struct Use {
@@ -25,7 +27,7 @@ pub enum Need {
     /// The traits that a glob inside a function brings into scope from this module.
     TraitsOf(NodeId),
     Arm(NodeId, usize),
-    Link(Link),
+    Note(Finding),
     /// A macro call broke a limit, and was not followed any further.
     TooMuch {
         at: Origin,
@@ -33,50 +35,76 @@ pub enum Need {
     },
 }
 
-/// Something that works between crates, and must be made to work within one file.
+/// What the walk found out, besides what must stay.
+#[derive(Clone, Debug)]
+pub enum Finding {
+    Rewrite(Rewrite),
+    Call(MacroCall),
+    Refusal(Refusal),
+    Doubt(Doubt),
+}
+
+/// The findings of all the code that stays, by kind.
+#[derive(Default)]
+pub struct Findings {
+    pub rewrites: BTreeSet<Rewrite>,
+    pub calls: BTreeSet<MacroCall>,
+    pub refusals: BTreeSet<Refusal>,
+    pub doubts: BTreeSet<Doubt>,
+}
+
+impl Findings {
+    pub fn add(&mut self, finding: Finding) {
+        match finding {
+            Finding::Rewrite(rewrite) => self.rewrites.insert(rewrite),
+            Finding::Call(call) => self.calls.insert(call),
+            Finding::Refusal(refusal) => self.refusals.insert(refusal),
+            Finding::Doubt(doubt) => self.doubts.insert(doubt),
+        };
+    }
+}
+
+/// Something that works between crates, and must be put another way within one file.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Link {
+pub enum Rewrite {
     /// The module whose braces are at `module` names a crate through the extern prelude.
-    Crate {
-        module: Origin,
-        name: String,
-        target: Extern,
-    },
+    Crate { module: Origin, name: String, target: Extern },
     /// It calls a macro that `#[macro_use] extern crate` brought.
-    MacroUse {
-        module: Origin,
-        name: String,
-        definition: NodeId,
-    },
+    MacroUse { module: Origin, name: String, definition: NodeId },
     /// `::name` or `use name;`, which no import can stand in for.
-    Absolute {
-        at: Origin,
-        name: String,
-        target: Extern,
-    },
-    /// The node `from` calls the macro, by the name at `at`.
-    Call {
-        at: Origin,
-        from: NodeId,
-        definition: NodeId,
-    },
+    Absolute { at: Origin, name: String, target: Extern },
     /// A library calls a macro by a bare name that a macro of the solution could capture.
     BareMacro(String),
-    /// A call whose arm we cannot tell.
-    UncertainCall {
-        at: Origin,
-        definition: NodeId,
-    },
+    /// An import of nothing but procedural macros, which has to go.
+    VoidImport(Origin),
+}
+
+/// The node `from` calls a macro, by the name at `at`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct MacroCall {
+    pub at: Origin,
+    pub from: NodeId,
+    pub definition: NodeId,
+}
+
+/// Something that one file cannot hold.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Refusal {
     ProcMacro {
         at: Origin,
         definition: NodeId,
     },
     /// A call that would take another arm, once a library's `crate` in it is a longer path.
     ArmDependsOnPath(Origin),
-    /// Such a `crate` reaches `stringify!`.
+}
+
+/// Something that may mean another thing in one file, or in another edition.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Doubt {
+    /// A call whose arm we cannot tell.
+    UncertainCall { at: Origin, definition: NodeId },
+    /// A library's `crate` reaches `stringify!`.
     PathBecomesText(Origin),
     /// A macro that this item calls writes a closure which may capture part of a variable.
     PartialCapture(NodeId),
-    /// An import of nothing but procedural macros.
-    VoidImport(Origin),
 }

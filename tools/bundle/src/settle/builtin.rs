@@ -6,7 +6,6 @@ use anyhow::{Context as _, Result, anyhow, bail};
 
 use super::cfg::Truth;
 use super::{Context, Settler};
-use crate::cargo::Role;
 use crate::limits::Excessive;
 use crate::syntax::attribute::comma_separated;
 use crate::syntax::path::Path;
@@ -67,7 +66,7 @@ impl Settler<'_, '_> {
             "env" | "option_env" => {
                 let variable = self.text(first_of(arguments))?;
                 match (self.variable(&variable), name) {
-                    (Some(value), _) if is_local_path(&value) => {
+                    (Some(value), _) if self.is_local_path(&value) => {
                         bail!("{variable} is a path of this machine")
                     }
                     (Some(value), "env") => string(value),
@@ -110,7 +109,7 @@ impl Settler<'_, '_> {
     /// Reads the file of an `include!`, and pushes it onto `including`.
     pub fn include(&mut self, arguments: &Token) -> Result<(FileId, Tokens, Text)> {
         let path = self.included_path(arguments)?;
-        let canonical = path.canonicalize().unwrap_or(path.clone());
+        let canonical = self.sources.disk.canonical(&path);
         if self.including.contains(&canonical) {
             let (place, file) =
                 (self.sources.place(arguments.origin), self.sources.show(&canonical));
@@ -155,55 +154,17 @@ impl Settler<'_, '_> {
 
     /// The variable as Cargo sets it for this crate.
     fn variable(&self, name: &str) -> Option<String> {
-        let krate = &self.environment.graph[self.krate];
-        let (package, version) = (&krate.package, &krate.package.version);
-        let or_empty = |value: Option<String>| value.unwrap_or_default();
-        Some(match name {
-            _ if krate.env.contains_key(name) => krate.env[name].clone(),
-            "CARGO_BIN_NAME" if krate.role == Role::Solution => krate.target.name.clone(),
-            "CARGO_CRATE_NAME" => krate.name(),
-            "CARGO_MANIFEST_DIR" => package.manifest_path.parent()?.to_string(),
-            "CARGO_MANIFEST_PATH" => package.manifest_path.to_string(),
-            "CARGO_PKG_AUTHORS" => package.authors.join(":"),
-            "CARGO_PKG_DESCRIPTION" => or_empty(package.description.clone()),
-            "CARGO_PKG_HOMEPAGE" => or_empty(package.homepage.clone()),
-            "CARGO_PKG_LICENSE" => or_empty(package.license.clone()),
-            "CARGO_PKG_LICENSE_FILE" => {
-                or_empty(package.license_file.as_ref().map(ToString::to_string))
-            }
-            "CARGO_PKG_NAME" => package.name.to_string(),
-            "CARGO_PKG_README" => or_empty(package.readme.as_ref().map(ToString::to_string)),
-            "CARGO_PKG_REPOSITORY" => or_empty(package.repository.clone()),
-            "CARGO_PKG_RUST_VERSION" => {
-                or_empty(package.rust_version.as_ref().map(ToString::to_string))
-            }
-            "CARGO_PKG_VERSION" => version.to_string(),
-            "CARGO_PKG_VERSION_MAJOR" => version.major.to_string(),
-            "CARGO_PKG_VERSION_MINOR" => version.minor.to_string(),
-            "CARGO_PKG_VERSION_PATCH" => version.patch.to_string(),
-            "CARGO_PKG_VERSION_PRE" => version.pre.to_string(),
-            "CARGO_PRIMARY_PACKAGE"
-                if package.id == self.environment.graph.crates[0].package.id =>
-            {
-                "1".to_owned()
-            }
-            // Under `cargo run`, these describe cp-bundle itself.
-            _ if is_cargo_variable(name) => return None,
-            _ => {
-                self.environment.read_a_variable.set(true);
-                let configured = self.environment.workspace.variables.get(name);
-                let ambient = std::env::var(name)
-                    .ok()
-                    .filter(|_| !configured.is_some_and(|entry| entry.force));
-                ambient.or_else(|| configured?.value.clone().into_string().ok())?
-            }
+        let from_cargo = self.environment.graph[self.krate].env.get(name).cloned();
+        // Under `cargo run`, Cargo's variables in our own environment describe cp-bundle itself.
+        from_cargo.or_else(|| {
+            if is_cargo_variable(name) { None } else { self.sources.disk.variable(name) }
         })
     }
-}
 
-fn is_local_path(value: &str) -> bool {
-    let path = std::path::Path::new(value);
-    path.is_absolute() && path.parent().is_some() && path.exists()
+    fn is_local_path(&self, value: &str) -> bool {
+        let path = std::path::Path::new(value);
+        path.is_absolute() && path.parent().is_some() && self.sources.disk.exists(path)
+    }
 }
 
 fn first_of(arguments: &Token) -> &[Token] {

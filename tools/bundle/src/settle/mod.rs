@@ -4,7 +4,6 @@
 mod builtin;
 mod cfg;
 
-use std::cell::Cell;
 use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
@@ -14,7 +13,8 @@ use syn::parse::Parse;
 pub use builtin::builtin_name;
 use cfg::{Cfgs, Truth};
 
-use crate::cargo::{CrateId, Graph, Workspace};
+use crate::graph::Graph;
+use crate::ids::CrateId;
 use crate::syntax::attribute::{self, Attribute, comma_separated};
 use crate::syntax::path::Path;
 use crate::syntax::{
@@ -24,14 +24,18 @@ use crate::syntax::{
 /// What settling needs to know, whichever crate it is done for.
 pub struct Environment<'a> {
     pub graph: &'a Graph,
-    pub workspace: &'a Workspace,
     pub judge_cfgs: BTreeSet<String>,
     /// Macros of the program that are named like built-in ones, by crate.
     pub shadowed_builtins: HashSet<(CrateId, String)>,
     /// Macros that put their arguments into a `cfg`.
     pub cfg_forwarders: HashSet<String>,
-    /// Whether the program asked for a variable of the user's own environment.
-    pub read_a_variable: Cell<bool>,
+}
+
+impl<'a> Environment<'a> {
+    pub fn new(graph: &'a Graph, judge_cfgs: BTreeSet<String>) -> Self {
+        let (shadowed_builtins, cfg_forwarders) = Default::default();
+        Environment { graph, judge_cfgs, shadowed_builtins, cfg_forwarders }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -1,6 +1,7 @@
 //! Source files as trees of tokens that remember their place and their layout.
 
 pub mod attribute;
+mod edits;
 mod gap;
 mod lex;
 pub mod parse;
@@ -8,6 +9,7 @@ pub mod path;
 mod sources;
 mod token;
 
+pub use edits::{Edit, Edits};
 pub use gap::Gap;
 pub use lex::{Docs, OPERATORS, quote, words_in};
 pub use sources::{FileId, Origin, Sources};

@@ -1,14 +1,14 @@
 //! The files that have been read, and places in them.
 
-use std::fs;
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, bail};
 
 use super::lex::{Docs, LexError, lex};
-use super::{Text, Tokens};
-use crate::cargo::CrateId;
-use crate::edition::Migration;
+use super::{Edits, Text, Tokens};
+use crate::files::Files;
+use crate::ids::CrateId;
 use crate::limits::{self, Excessive};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -34,15 +34,17 @@ struct File {
 
 pub struct Sources<'a> {
     root: &'a Path,
-    migration: &'a Migration,
+    pub disk: &'a dyn Files,
+    /// The edition fixes, by canonical path.
+    edits: &'a HashMap<PathBuf, Edits>,
     files: Vec<File>,
     data_files: Vec<PathBuf>,
     bytes_read: u64,
 }
 
 impl<'a> Sources<'a> {
-    pub fn new(root: &'a Path, migration: &'a Migration) -> Self {
-        Sources { root, migration, files: Vec::new(), data_files: Vec::new(), bytes_read: 0 }
+    pub fn new(root: &'a Path, disk: &'a dyn Files, edits: &'a HashMap<PathBuf, Edits>) -> Self {
+        Sources { root, disk, edits, files: Vec::new(), data_files: Vec::new(), bytes_read: 0 }
     }
 
     /// Reads Rust code as rustc does, with the edition fixes applied. Returns the file, its tokens,
@@ -56,7 +58,7 @@ impl<'a> Sources<'a> {
         let (canonical, bytes) = self.read(path)?;
         let shown = self.show(&canonical);
         let text = String::from_utf8(bytes).map_err(|_| anyhow!("{shown} is not UTF-8"))?;
-        let edits = self.migration.edits.get(&canonical);
+        let edits = self.edits.get(&canonical);
         let (text, numbers) = (edits.unwrap_or(&Default::default()).apply(&text))
             .with_context(|| format!("{shown} changed while it was being bundled"))?;
 
@@ -94,11 +96,11 @@ impl<'a> Sources<'a> {
     fn read(&mut self, path: &Path) -> Result<(PathBuf, Vec<u8>)> {
         let shown = self.show(path);
         let unreadable = || format!("cannot read {shown}");
-        let metadata = fs::metadata(path).with_context(unreadable)?;
-        self.bytes_read += metadata.len();
+        let size = self.disk.size(path).with_context(unreadable)?;
+        self.bytes_read += size.unwrap_or(0);
         let excess = match () {
-            () if !metadata.is_file() => "is not a regular file".to_owned(),
-            () if metadata.len() > limits::FILE_BYTES => {
+            () if size.is_none() => "is not a regular file".to_owned(),
+            () if size > Some(limits::FILE_BYTES) => {
                 format!("is over {} MiB", limits::FILE_BYTES >> 20)
             }
             () if self.bytes_read > limits::TOTAL_BYTES => {
@@ -107,7 +109,12 @@ impl<'a> Sources<'a> {
             () if self.files.len() >= limits::FILES => {
                 format!("takes the sources past {} files", limits::FILES)
             }
-            () => return Ok((path.canonicalize()?, fs::read(path).with_context(unreadable)?)),
+            () => {
+                return Ok((
+                    self.disk.canonical(path),
+                    self.disk.read(path).with_context(unreadable)?,
+                ));
+            }
         };
         Err(Excessive(format!("{shown} {excess}")).into())
     }

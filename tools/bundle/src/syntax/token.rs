@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::Origin;
-use crate::cargo::CrateId;
+use crate::ids::{CrateId, NodeId};
 
 pub type Text = Rc<str>;
 pub type Tokens = Vec<Token>;
@@ -37,7 +37,7 @@ pub struct Token {
     /// Which macro expansion wrote it, or 0.
     pub mark: u32,
     /// The node that it names, for reading rustc's lints.
-    pub tag: Option<crate::tree::NodeId>,
+    pub tag: Option<NodeId>,
 }
 
 const KEYWORDS: [&str; 34] = [

@@ -2,14 +2,15 @@
 
 use std::rc::Rc;
 
-use super::{Link, Mode, Need, Walker};
-use crate::cargo::CrateId;
-use crate::edition::closures::{may_use_a_part, possible_closures};
+use super::closures::{may_use_a_part, possible_closures};
+use super::{Mode, Need, Walker};
+use crate::ids::{CrateId, NodeId};
 use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
+use crate::prune::uses::{Doubt, Finding, MacroCall, Refusal, Rewrite};
 use crate::syntax::path::Path;
 use crate::syntax::{Kind, Origin, Token, any_run};
-use crate::tree::{Item, Namespace, NodeId};
+use crate::tree::{Item, Namespace};
 
 pub(super) struct Candidate {
     /// Macros defined inside a function have none, and are never pruned.
@@ -21,7 +22,7 @@ pub(super) struct Candidate {
 impl Walker<'_> {
     pub(super) fn define_macro(&mut self, name: &Token, rules: &Token) {
         let krate = self.tree[self.at].krate;
-        let home = Home { krate, edition: self.graph[krate].edition(), local_inner_macros: false };
+        let home = Home { krate, edition: self.graph[krate].edition, local_inner_macros: false };
         match Rules::parse(&home.bind(&rules.inner)) {
             Some(parsed) => self.current_block().macros.push((name.clone(), Rc::new(parsed))),
             None => self.walk_as(Mode { unexpanded: true, ..self.mode }, &rules.inner),
@@ -51,7 +52,7 @@ impl Walker<'_> {
                 if let Some(name) =
                     path.as_name().filter(|_| in_library && resolution.start != Start::MacroAbove)
                 {
-                    self.link(Link::BareMacro(name.to_owned()));
+                    self.note(Finding::Rewrite(Rewrite::BareMacro(name.to_owned())));
                 }
             }
             for &definition in &resolution.found.nodes {
@@ -62,9 +63,9 @@ impl Walker<'_> {
                         origin: node.origin(),
                         rules: rules.clone(),
                     });
-                    self.link(Link::Call { at, from: self.at, definition });
+                    self.note(Finding::Call(MacroCall { at, from: self.at, definition }));
                 } else if matches!(node.item, Item::ProcMacro) {
-                    self.link(Link::ProcMacro { at, definition });
+                    self.note(Finding::Refusal(Refusal::ProcMacro { at, definition }));
                 }
             }
             self.need(Need::Path(resolution.found));
@@ -79,7 +80,7 @@ impl Walker<'_> {
             any_run(&arguments.inner, &mut |run| {
                 let is_root = is_library_root(&run[0], caller);
                 if is_root {
-                    self.link(Link::PathBecomesText(run[0].origin));
+                    self.note(Finding::Doubt(Doubt::PathBecomesText(run[0].origin)));
                 }
                 is_root
             });
@@ -110,7 +111,7 @@ impl Walker<'_> {
             return false;
         }
         if candidate.rules.notices_longer_paths(&arguments.inner, arm, self.tree[self.at].krate) {
-            self.link(Link::ArmDependsOnPath(arguments.origin));
+            self.note(Finding::Refusal(Refusal::ArmDependsOnPath(arguments.origin)));
         }
         let conditional =
             self.mode.conditional || candidate.node.is_some_and(|id| self.tree[id].conditional);
@@ -120,7 +121,7 @@ impl Walker<'_> {
         let closures =
             if self.mode.near_closure { vec![&tokens[..]] } else { possible_closures(&tokens) };
         if closures.iter().any(|code| may_use_a_part(code)) {
-            self.link(Link::PartialCapture(self.at));
+            self.note(Finding::Doubt(Doubt::PartialCapture(self.at)));
         }
         let (near_closure, macro_depth) = (!closures.is_empty(), self.mode.macro_depth + 1);
         self.walk_as(Mode { conditional, near_closure, macro_depth, ..self.mode }, &tokens);
@@ -152,7 +153,7 @@ impl Walker<'_> {
             }
         }
         if let Some(definition) = candidate.node.filter(|_| !self.mode.unexpanded) {
-            self.link(Link::UncertainCall { at: path.last().origin, definition });
+            self.note(Finding::Doubt(Doubt::UncertainCall { at: path.last().origin, definition }));
         }
         self.walk_as(mode, &arguments.inner);
         for word in words.into_iter().filter(|word| word.kind == Kind::Ident && word.is_name()) {

@@ -5,18 +5,20 @@
 
 mod block;
 mod calls;
+mod closures;
 
 use std::collections::HashSet;
 
 use self::block::Block;
-use super::uses::{Link, Need, Use};
-use crate::cargo::{CrateId, Graph, Role};
-use crate::limits::Expansions;
+use super::uses::{Finding, Need, Rewrite, Use};
+use crate::graph::{Graph, Role};
+use crate::ids::{CrateId, NodeId};
+use crate::macros::Expansions;
 use crate::names::{Extern, Names, Resolution, Start};
 use crate::syntax::attribute::Attribute;
 use crate::syntax::path::{Import, ImportForm, Path};
 use crate::syntax::{Kind, Origin, Token, macro_call_at, macro_definition_at};
-use crate::tree::{Item, Namespace, NodeId, Tree};
+use crate::tree::{Item, Namespace, Tree};
 
 pub fn uses_of(id: NodeId, tree: &Tree, graph: &Graph, names: &Names) -> Vec<Use> {
     let node = &tree[id];
@@ -80,8 +82,12 @@ impl Walker<'_> {
         self.uses.push(Use { need, conditional: self.mode.conditional });
     }
 
-    fn link(&mut self, link: Link) {
-        self.need(Need::Link(link));
+    fn note(&mut self, finding: Finding) {
+        self.need(Need::Note(finding));
+    }
+
+    fn rewrite(&mut self, rewrite: Rewrite) {
+        self.note(Finding::Rewrite(rewrite));
     }
 
     fn walk_as(&mut self, mode: Mode, tokens: &[Token]) {
@@ -226,7 +232,7 @@ impl Walker<'_> {
         if targets().next().is_some()
             && targets().all(|&id| self.graph[self.tree[id].krate].role == Role::ProcMacro)
         {
-            return self.link(Link::VoidImport(import.path.last().origin));
+            return self.rewrite(Rewrite::VoidImport(import.path.last().origin));
         }
         let is_whole_crate = import.name().is_some() && import.path.segments.len() == 1;
         self.link_start(&import.path, &resolutions[0], is_node && is_whole_crate);
@@ -254,7 +260,7 @@ impl Walker<'_> {
         let target = match &resolution.start {
             Start::ExternPrelude(target) => target.clone(),
             Start::MacroUse => {
-                return self.link(Link::MacroUse {
+                return self.rewrite(Rewrite::MacroUse {
                     module,
                     name,
                     definition: resolution.found.nodes[0],
@@ -276,9 +282,9 @@ impl Walker<'_> {
                 return;
             }
         }
-        self.link(match path.global || binds_it {
-            true => Link::Absolute { at: first.origin, name, target },
-            false => Link::Crate { module, name, target },
+        self.rewrite(match path.global || binds_it {
+            true => Rewrite::Absolute { at: first.origin, name, target },
+            false => Rewrite::Crate { module, name, target },
         });
     }
 }

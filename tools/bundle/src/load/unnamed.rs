@@ -4,7 +4,8 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use super::{CrateId, Graph};
+use crate::graph::Graph;
+use crate::ids::CrateId;
 use crate::syntax::{Sources, any_run, words_in};
 use crate::tree::Tree;
 

@@ -3,14 +3,14 @@
 use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail};
-use cargo_metadata::Edition;
 use cargo_metadata::diagnostic::Diagnostic;
 
-use super::{Change, Edits, Migration, lint_flags};
 use crate::assemble::Draft;
-use crate::prune::{Analysis, Link};
+use crate::edition::{Change, Migration, fix_of, lint_flags};
+use crate::graph::Edition;
+use crate::prune::{Analysis, Doubt, MacroCall};
 use crate::rustc::{Rustc, primary_spans};
-use crate::syntax::{Origin, Sources, any_run};
+use crate::syntax::{Edits, Origin, Sources, any_run};
 
 pub struct Review<'a> {
     pub analysis: &'a Analysis<'a>,
@@ -34,7 +34,7 @@ impl Review<'_> {
     }
 
     fn edition_at(&self, origin: Origin) -> Edition {
-        self.analysis.graph[self.sources.krate(origin.file)].edition()
+        self.analysis.graph[self.sources.krate(origin.file)].edition
     }
 
     fn origin_of(&self, lint: &Diagnostic) -> Option<Origin> {
@@ -88,8 +88,8 @@ impl Review<'_> {
                 Some((self.origin_of(lint).filter(is_newer)?, lint.message.as_str()))
             })
             .collect();
-        for link in &self.draft.live.links {
-            if let &Link::UncertainCall { at, definition } = link
+        for doubt in &self.draft.live.findings.doubts {
+            if let &Doubt::UncertainCall { at, definition } = doubt
                 && is_newer(&self.analysis.tree[definition].origin())
             {
                 places.push((at, "this call may match another arm of its macro"));
@@ -116,15 +116,14 @@ impl Review<'_> {
         let (tree, text) = (self.analysis.tree, &self.draft.printed.text);
         let mut suspects = HashSet::new();
         let mut editions = BTreeSet::new();
-        for link in &self.draft.live.links {
-            let &Link::Call { at, from, definition } = link else { continue };
+        for &MacroCall { at, from, definition } in &self.draft.live.findings.calls {
             let (node, origin) = (&tree[definition], tree[definition].origin());
             let edition = self.edition_at(origin).max(Edition::E2018);
             let old = edition < Edition::E2021;
             let may_capture_a_part =
-                [Link::PartialCapture(from), Link::UncertainCall { at, definition }]
+                [Doubt::PartialCapture(from), Doubt::UncertainCall { at, definition }]
                     .iter()
-                    .any(|link| self.draft.live.links.contains(link));
+                    .any(|doubt| self.draft.live.findings.doubts.contains(doubt));
             let may_change = |run: &[crate::syntax::Token]| match run {
                 [dot, method, ..] if dot.is(".") => method.is("into_iter"),
                 [keyword, next, ..] if keyword.is("if") => next.is("let"),
@@ -160,7 +159,7 @@ impl Review<'_> {
                 let origin = self.origin_of(lint).filter(|origin| suspects.contains(origin));
                 let (Some(change), Some(origin)) = (Change::of(lint), origin) else { continue };
                 if self.edition_at(origin).max(Edition::E2018) == edition
-                    && !edits.adopt(lint, &lint.spans[0].file_name)
+                    && !fix_of(lint, &lint.spans[0].file_name).is_some_and(|fix| edits.adopt(fix))
                 {
                     self.unfixable(&self.sources.place(origin), change, &lint.message)?;
                 }

@@ -2,17 +2,13 @@
 //!
 //! rustc's compatibility lints find what would change, and most come with a fix.
 
-pub mod closures;
-mod review;
-
 use std::collections::{BTreeSet, HashMap};
-use std::ops::Range;
 use std::path::{Path, PathBuf};
 
-use cargo_metadata::Edition;
-use cargo_metadata::diagnostic::{Applicability, Diagnostic};
+use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
 
-pub use self::review::Review;
+use crate::graph::Edition;
+use crate::syntax::{Edit, Edits};
 
 /// Lints about code that compiles under both editions, to different effect.
 const CHANGES_MEANING: [&str; 9] = [
@@ -49,63 +45,19 @@ impl Change {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Edit {
-    pub bytes: Range<usize>,
-    pub replacement: String,
-}
-
-/// Fixes for one file, in order, none overlapping another.
-#[derive(Debug, Default)]
-pub struct Edits(Vec<Edit>);
-
-impl Edits {
-    /// Takes the whole fix of `lint` for the file `name`, or none of it. Returns which.
-    pub fn adopt(&mut self, lint: &Diagnostic, name: &str) -> bool {
-        let certain = Some(Applicability::MachineApplicable);
-        let Some(help) = lint.children.iter().find(|help| {
-            !help.spans.is_empty()
-                && help
-                    .spans
-                    .iter()
-                    .all(|span| span.suggestion_applicability == certain && span.file_name == name)
-        }) else {
-            return false;
-        };
-        let edits = help.spans.iter().map(|span| Edit {
+/// The fix that rustc is certain of, if it is all in the file `name`.
+pub fn fix_of(lint: &Diagnostic, name: &str) -> Option<Vec<Edit>> {
+    let is_certain = |span: &DiagnosticSpan| {
+        span.suggestion_applicability == Some(Applicability::MachineApplicable)
+            && span.file_name == name
+    };
+    let mut helps = lint.children.iter().filter(|help| !help.spans.is_empty());
+    let edits =
+        helps.find(|help| help.spans.iter().all(is_certain))?.spans.iter().map(|span| Edit {
             bytes: span.byte_start as usize..span.byte_end as usize,
             replacement: span.suggested_replacement.clone().unwrap_or_default(),
         });
-        // A macro that is expanded twice gets the same fix twice.
-        let new: Vec<Edit> = edits.filter(|edit| !self.0.contains(edit)).collect();
-        let overlap =
-            |a: &Edit, b: &Edit| a.bytes.start < b.bytes.end && b.bytes.start < a.bytes.end;
-        if new.iter().any(|edit| self.0.iter().any(|known| overlap(edit, known))) {
-            return false;
-        }
-        self.0.extend(new);
-        self.0.sort_by_key(|edit| (edit.bytes.start, edit.bytes.end));
-        true
-    }
-
-    /// The fixed text, and for each of its lines the number of the line that it came from.
-    pub fn apply(&self, text: &str) -> Option<(String, Vec<usize>)> {
-        let (mut fixed, mut lines) = (String::new(), vec![1]);
-        let (mut copied, mut line) = (0, 1);
-        let end = Edit { bytes: text.len()..text.len(), replacement: String::new() };
-        for edit in self.0.iter().chain([&end]) {
-            let kept = text.get(copied..edit.bytes.start)?;
-            for _ in kept.matches('\n') {
-                line += 1;
-                lines.push(line);
-            }
-            lines.extend(edit.replacement.matches('\n').map(|_| line));
-            line += text.get(edit.bytes.clone())?.matches('\n').count();
-            fixed.extend([kept, &edit.replacement]);
-            copied = edit.bytes.end;
-        }
-        Some((fixed, lines))
-    }
+    Some(edits.collect())
 }
 
 /// A change that has no fix. It matters only if its line is still there after pruning.
@@ -137,25 +89,13 @@ impl Migration {
                 continue;
             };
             let Ok(file) = root.join(&span.file_name).canonicalize() else { continue };
-            let fixed =
-                migration.edits.entry(file.clone()).or_default().adopt(lint, &span.file_name);
+            let edits = migration.edits.entry(file.clone()).or_default();
+            let fixed = fix_of(lint, &span.file_name).is_some_and(|fix| edits.adopt(fix));
             if let Some(change) = Change::of(lint).filter(|_| !fixed) {
                 let (line, message) = (span.line_start, lint.message.clone());
                 migration.unfixed.insert(Unfixed { file, line, change, message });
             }
         }
         migration
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn lines_keep_their_numbers_through_edits() {
-        let edit = |bytes, replacement: &str| Edit { bytes, replacement: replacement.to_owned() };
-        let edits = Edits(vec![edit(1..1, "\nx"), edit(3..5, "")]);
-        assert_eq!(edits.apply("a\nb\nc\nd"), Some(("a\nx\nb\nd".to_owned(), vec![1, 1, 2, 4])));
     }
 }

@@ -1,0 +1,119 @@
+//! The crates that a binary is built from, as plain data.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fmt;
+use std::ops::Index;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use crate::ids::CrateId;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub enum Edition {
+    E2015 = 2015,
+    E2018 = 2018,
+    E2021 = 2021,
+    E2024 = 2024,
+}
+
+impl Edition {
+    pub const ALL: [Edition; 4] = [Edition::E2015, Edition::E2018, Edition::E2021, Edition::E2024];
+
+    pub fn of_year(year: &str) -> Option<Edition> {
+        Edition::ALL.into_iter().find(|edition| edition.to_string() == year)
+    }
+}
+
+impl fmt::Display for Edition {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "{}", *self as u16)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum Role {
+    Solution,
+    Inlined,
+    /// The judge has it, so it is left out.
+    Provided,
+    /// Only the names of its macros are read.
+    ProcMacro,
+}
+
+/// What a manifest says. A package's library and its binary share it.
+#[derive(Clone, Debug, Default, Hash)]
+pub struct Package {
+    pub name: String,
+    pub version: String,
+    /// This tells one package from another.
+    pub folder: PathBuf,
+    /// Whether it comes from a registry or from git.
+    pub is_third_party: bool,
+    pub licence: Option<String>,
+    pub licence_file: Option<PathBuf>,
+    pub authors: Vec<String>,
+    pub rust_version: Option<String>,
+    pub build_script: Option<PathBuf>,
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Crate {
+    /// As code spells it, with `_` for `-`.
+    pub name: String,
+    pub package: Package,
+    /// Its `lib.rs` or `main.rs`.
+    pub root: PathBuf,
+    pub edition: Edition,
+    pub role: Role,
+    /// The names that it uses for its direct dependencies.
+    pub dependencies: BTreeMap<String, CrateId>,
+    /// Its features, and what its build script and `RUSTFLAGS` set, as `name` or `name="value"`.
+    pub cfgs: BTreeSet<String>,
+    /// What Cargo and its build script add to the compiler's environment.
+    pub env: BTreeMap<String, String>,
+}
+
+impl Crate {
+    pub fn is_third_party(&self) -> bool {
+        self.package.is_third_party
+    }
+}
+
+#[derive(Clone, Debug, Hash)]
+pub struct Graph {
+    /// The solution comes first.
+    pub crates: Vec<Crate>,
+}
+
+impl Index<CrateId> for Graph {
+    type Output = Crate;
+
+    fn index(&self, id: CrateId) -> &Crate {
+        &self.crates[id.0]
+    }
+}
+
+impl Graph {
+    pub fn ids(&self) -> impl Iterator<Item = CrateId> + use<> {
+        (0..self.crates.len()).map(CrateId)
+    }
+
+    /// `id` and all that it depends on, directly or not.
+    pub fn visible_from(&self, id: CrateId) -> BTreeSet<CrateId> {
+        let (mut seen, mut pending) = (BTreeSet::new(), vec![id]);
+        while let Some(id) = pending.pop() {
+            if seen.insert(id) {
+                pending.extend(self[id].dependencies.values());
+            }
+        }
+        seen
+    }
+
+    /// Every crate after its dependencies, which see fewer crates than it does.
+    pub fn dependencies_first(&self) -> Vec<CrateId> {
+        let mut order = Vec::from_iter(self.ids());
+        order.sort_by_cached_key(|&id| self.visible_from(id).len());
+        order
+    }
+}
