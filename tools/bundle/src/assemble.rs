@@ -1,132 +1,165 @@
-//! Making the smallest file that the compiler accepts.
-
-use std::collections::HashSet;
+//! Making a file that the compiler accepts, in one of several ways.
 
 use anyhow::{Result, bail};
 use cargo_metadata::diagnostic::Diagnostic;
+use rustc_hash::FxHashSet as HashSet;
 
 use crate::ids::{CrateId, NodeId};
 use crate::link::{Linked, Linker, ModuleNames};
 use crate::print::{Printed, Style, print};
-use crate::prune::{Analysis, Live, Plan, Refusal};
+use crate::prune::{Analysis, Instance, Lean, Live, Plan, Refusal};
 use crate::rustc::{Report, Rustc, call_sites, lint_name, primary_spans};
 use crate::settle::Environment;
-use crate::syntax::{Sources, words_in};
+use crate::syntax::{Origin, Sources, words_in};
 use crate::tree::Item;
 
 /// Each round costs a run of the compiler, and the later ones find little.
-const MAX_ROUNDS: usize = 6;
+const MAX_ROUNDS: usize = 8;
 const SHOWN_ERRORS: usize = 5;
+
+/// How much is pruned, from the most to the least.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Way {
+    /// Keeps what rustc instantiates. It is safe only once the result is confirmed.
+    Lean,
+    /// The same, but with every impl that could steer type inference.
+    LeanWithImpls,
+    /// Keeps what the names in the code could reach.
+    Cautious,
+    Unpruned,
+}
 
 pub struct Assembler<'a, 's> {
     pub analysis: &'a Analysis<'a>,
     pub environment: &'a Environment<'a>,
     pub sources: &'a mut Sources<'s>,
     pub modules: ModuleNames,
-    pub minify: bool,
+    /// Whether a text of the usual layout is to be minified.
+    pub should_minify: &'a dyn Fn(&str) -> bool,
+    pub rustc: &'a Rustc,
+    /// What the Cargo build can run.
+    pub instances: &'a [Instance],
 }
 
 pub struct Draft {
     pub live: Live,
     pub printed: Printed,
+    /// What the compiler made of it, if that was asked.
+    pub ir: String,
 }
 
 impl Assembler<'_, '_> {
     /// Prunes by names alone, for when the compiler may not be asked.
     pub fn unchecked(&mut self) -> Result<Draft> {
-        let plan = self.analysis.with_shorter_forms(self.first_plan()?);
-        let (live, linked) = self.link(&plan)?;
-        Ok(Draft { live, printed: self.print(&linked, &[]) })
+        let plan = self.without_refusals(self.analysis.first_plan())?;
+        self.unchecked_by(&self.analysis.with_shorter_forms(plan))
     }
 
-    /// Prunes with the help of `helper`, and checks the result with `judge`.
-    pub fn checked(
-        &mut self,
-        helper: &Rustc,
-        judge: &Rustc,
-        warnings: &mut Vec<String>,
-    ) -> Result<Draft> {
-        let first = self.first_plan()?;
-        let pruned = self.narrow(first.clone(), helper)?;
-        let shortened = self.analysis.with_shorter_forms(pruned.clone());
-        let mut plans = vec![shortened];
-        if plans[0].as_calls != pruned.as_calls {
-            plans.push(pruned);
+    /// The text with nothing pruned, to see whether it could fit.
+    pub fn unpruned_text(&mut self) -> Result<String> {
+        Ok(self
+            .unchecked_by(&self.analysis.unpruned_plan(&self.analysis.first_plan()))?
+            .printed
+            .text)
+    }
+
+    fn unchecked_by(&mut self, plan: &Plan) -> Result<Draft> {
+        let (live, linked) = self.link(plan)?;
+        Ok(Draft { live, printed: self.print(&linked, &[]), ir: String::new() })
+    }
+
+    /// A draft that compiles.
+    pub fn checked(&mut self, way: Way) -> Result<Draft> {
+        let mut first = self.analysis.first_plan();
+
+        if matches!(way, Way::Lean | Way::LeanWithImpls) {
+            let mut lean = Lean::new(self.analysis, self.sources, self.instances);
+            lean.keeps_impls = way == Way::LeanWithImpls;
+            first = self.analysis.made_lean(first, lean);
         }
-        let mut first_errors = None;
+        let first = self.without_refusals(first)?;
+        let mut plans = match way {
+            Way::Unpruned => vec![self.analysis.unpruned_plan(&first)],
+            _ => self.narrow(first)?,
+        };
+        if way != Way::Unpruned {
+            let shortened = self.analysis.with_shorter_forms(plans[0].clone());
+            plans.splice(..0, (shortened.as_calls != plans[0].as_calls).then_some(shortened));
+        }
+        let mut errors = String::new();
         for plan in plans {
-            match self.check(&plan, judge)? {
+            match self.check(&plan)? {
                 Ok(draft) => return Ok(draft),
-                Err(errors) => first_errors.get_or_insert(errors),
-            };
-        }
-        let errors = first_errors.unwrap_or_default();
-        match self.check(&self.analysis.unpruned_plan(&first), judge) {
-            Ok(Ok(draft)) => {
-                let cause = errors.lines().next().unwrap_or_default();
-                warnings.push(format!(
-                    "the pruned bundle does not compile, so nothing is pruned ({cause})"
-                ));
-                Ok(draft)
+                Err(explained) => errors = explained,
             }
-            _ => bail!("the bundle does not compile as edition {}\n{errors}", judge.edition),
         }
+        bail!("the bundle does not compile as edition {}\n{errors}", self.rustc.edition)
     }
 
-    fn first_plan(&self) -> Result<Plan> {
-        let plan = self.analysis.first_plan();
+    fn without_refusals(&self, plan: Plan) -> Result<Plan> {
         let Analysis { tree, graph, .. } = self.analysis;
-        if let Some(&refusal) = self.analysis.live(&plan).findings.refusals.first() {
-            match refusal {
-                Refusal::ProcMacro { at, definition } => bail!(
-                    "{}: `{}` is a procedural macro of {}, which cannot be inlined; \
-                     write out what it makes, or choose a judge that provides the crate",
-                    self.sources.place(at),
-                    tree[definition].name(),
-                    graph[tree[definition].krate].package.name,
-                ),
-                Refusal::ArmDependsOnPath(at) => bail!(
-                    "{}: this macro tells `crate` from the longer path that it becomes in a bundle; \
-                     let it take a `path` or a `vis`",
-                    self.sources.place(at)
-                ),
-            }
+        match self.analysis.live(&plan).findings.refusals.first() {
+            Some(&Refusal::ProcMacro { at, definition }) => bail!(
+                "{}: `{}` is a procedural macro of {}, which cannot be inlined; \
+                 write out what it makes, or choose a judge that provides the crate",
+                self.sources.place(at),
+                tree[definition].name(),
+                graph[tree[definition].krate].package.name,
+            ),
+            Some(&Refusal::ArmDependsOnPath(at)) => bail!(
+                "{}: this macro tells `crate` from the longer path that it becomes in a bundle; \
+                 let it take a `path` or a `vis`",
+                self.sources.place(at)
+            ),
+            None => Ok(plan),
         }
-        Ok(plan)
     }
 
-    /// Names alone cannot tell which `get` a call means. rustc can, and says which are never meant.
-    fn narrow(&mut self, mut plan: Plan, rustc: &Rustc) -> Result<Plan> {
+    /// Lets rustc correct the plan: its lints say what is never meant, and its errors what is
+    /// missing. Returns the plans to try, the smallest first.
+    fn narrow(&mut self, mut plan: Plan) -> Result<Vec<Plan>> {
         let style =
             Style { minify: false, library_lints: "deny(dead_code, unused_imports)", allowed: &[] };
-        let mut good = plan.clone();
-        let mut needed_anyway = HashSet::new();
+        let mut good = None;
+        let mut needed_anyway = HashSet::default();
         for _ in 0..MAX_ROUNDS {
-            let (_, linked) = self.link(&plan)?;
+            let (live, linked) = self.link(&plan)?;
             if linked.libraries.is_empty() {
-                break;
+                return Ok(vec![plan]);
             }
-            let printed = print(&linked, &style, self.analysis.graph, self.sources.disk);
+            let printed = print(&linked, &style, self.analysis.graph, self.sources);
             // Allowing dead code in the solution makes all of it count as used.
-            let report = rustc.analyze(&printed.text, &["-Adead_code", "--cap-lints=warn"])?;
-            let before = plan.unused.clone();
+            let report = self.rustc.analyze(&printed.text, &["-Adead_code", "--cap-lints=warn"])?;
+            let before = plan.clone();
             if report.succeeded() {
-                good = plan.clone();
                 plan.unused.extend(
                     self.unused(&report, &printed).filter(|id| !needed_anyway.contains(id)),
                 );
-            } else {
-                // Code that rustc calls dead, but we keep, still has to find what it names.
-                let missed = names_in_errors(&report);
-                needed_anyway.extend(
-                    plan.unused.extract_if(|&id| missed.contains(self.analysis.tree[id].name())),
-                );
+                if plan.unused == before.unused {
+                    return Ok(vec![plan]);
+                }
+                // A lean plan has little left to lose, so one look is enough.
+                if plan.lean.is_some() {
+                    return Ok(vec![plan, before]);
+                }
+                good = Some(before);
+                continue;
             }
-            if plan.unused == before {
+            let missed = names_in_errors(&report);
+            // Code that rustc calls dead, but we keep, still has to find what it names.
+            needed_anyway.extend(
+                plan.unused.extract_if(|&id| missed.contains(self.analysis.tree[id].name())),
+            );
+            let texts = Vec::from_iter(report.errors().map(whole_text));
+            let is_restored = plan
+                .lean
+                .as_mut()
+                .is_some_and(|lean| lean.restore(self.analysis, &live, &missed, &texts));
+            if plan.unused == before.unused && !is_restored {
                 break;
             }
         }
-        Ok(good)
+        Ok(vec![good.unwrap_or(plan)])
     }
 
     fn unused(&self, report: &Report, printed: &Printed) -> impl Iterator<Item = NodeId> {
@@ -147,12 +180,12 @@ impl Assembler<'_, '_> {
     }
 
     /// The draft, or the compiler's errors about it.
-    fn check(&mut self, plan: &Plan, rustc: &Rustc) -> Result<Result<Draft, String>> {
+    fn check(&mut self, plan: &Plan) -> Result<Result<Draft, String>> {
         let (live, linked) = self.link(plan)?;
         let mut allowed = Vec::new();
         loop {
             let printed = self.print(&linked, &allowed);
-            let report = rustc.check(&printed.text)?;
+            let (report, ir) = self.rustc.translate(&printed.text)?;
             // Cargo silences lints in dependencies and in their macros, and so must we.
             let in_library = |said: &&Diagnostic| {
                 let origins = primary_spans(said)
@@ -170,7 +203,7 @@ impl Assembler<'_, '_> {
             }
             if allowed.len() == known {
                 return Ok(if report.succeeded() {
-                    Ok(Draft { live, printed })
+                    Ok(Draft { live, printed, ir })
                 } else {
                     Err(self.explain(&report, &printed))
                 });
@@ -179,26 +212,26 @@ impl Assembler<'_, '_> {
     }
 
     /// The errors, at the places where their code was written.
-    fn explain(&self, report: &Report, printed: &Printed) -> String {
-        let explain_one = |error: &Diagnostic| {
-            let sites =
-                error.spans.iter().filter(|span| span.is_primary).take(1).flat_map(call_sites);
-            let origins: Vec<_> =
-                sites.filter_map(|span| printed.origin_at(span.byte_start as usize)).collect();
-            let is_users = |origin: &&crate::syntax::Origin| {
-                !self.analysis.graph[self.sources.krate(origin.file)].is_third_party()
-            };
-            match origins.iter().find(is_users).or(origins.first()) {
-                Some(&origin) => format!(
-                    "{}: {}\n    {}",
-                    self.sources.place(origin),
-                    error.message,
-                    self.sources.line_text(origin).trim()
-                ),
-                None => error.rendered.as_deref().unwrap_or(&error.message).trim().to_owned(),
+    pub fn explain(&self, report: &Report, printed: &Printed) -> String {
+        let explain_one = |error: &Diagnostic| match self.place_of(error, printed) {
+            Some(origin) => {
+                let (place, line) = (self.sources.place(origin), self.sources.line_text(origin));
+                format!("{place}: {}\n    {}", error.message, line.trim())
             }
+            None => error.rendered.as_deref().unwrap_or(&error.message).trim().to_owned(),
         };
         report.errors().take(SHOWN_ERRORS).map(explain_one).collect::<Vec<_>>().join("\n")
+    }
+
+    /// The user's own line, if a macro call of theirs led there.
+    pub fn place_of(&self, said: &Diagnostic, printed: &Printed) -> Option<Origin> {
+        let sites = said.spans.iter().filter(|span| span.is_primary).take(1).flat_map(call_sites);
+        let origins =
+            Vec::from_iter(sites.filter_map(|span| printed.origin_at(span.byte_start as usize)));
+        let is_users = |origin: &&Origin| {
+            !self.analysis.graph[self.sources.krate(origin.file)].is_third_party()
+        };
+        origins.iter().find(is_users).or(origins.first()).copied()
     }
 
     fn link(&mut self, plan: &Plan) -> Result<(Live, Linked)> {
@@ -217,22 +250,38 @@ impl Assembler<'_, '_> {
     }
 
     fn print(&self, linked: &Linked, allowed: &[String]) -> Printed {
-        print(
-            linked,
-            &Style { minify: self.minify, library_lints: "allow(warnings)", allowed },
-            self.analysis.graph,
-            self.sources.disk,
-        )
+        let [tidy, minified] =
+            [false, true].map(|minify| Style { minify, library_lints: "allow(warnings)", allowed });
+        let printed = print(linked, &tidy, self.analysis.graph, self.sources);
+        if (self.should_minify)(&printed.text) {
+            print(linked, &minified, self.analysis.graph, self.sources)
+        } else {
+            printed
+        }
     }
 }
 
 /// The words that the errors point at or quote.
 fn names_in_errors(report: &Report) -> HashSet<&str> {
-    let pointed_at = report
-        .errors()
-        .flat_map(primary_spans)
-        .flat_map(|span| &span.text)
-        .map(|line| line.text.as_str());
+    let lines = report.errors().flat_map(primary_spans).flat_map(|span| &span.text);
+    let pointed_at = lines.map(|line| {
+        let offset = |column: usize| {
+            line.text.char_indices().nth(column - 1).map_or(line.text.len(), |(at, _)| at)
+        };
+        &line.text[offset(line.highlight_start)..offset(line.highlight_end)]
+    });
     let quoted = report.errors().flat_map(|error| error.message.split('`').skip(1).step_by(2));
     pointed_at.chain(quoted).flat_map(words_in).collect()
+}
+
+/// An error with its labels and notes, but not its lists of what else would have done.
+fn whole_text(error: &Diagnostic) -> String {
+    let notes = error
+        .children
+        .iter()
+        .map(|note| &note.message)
+        .filter(|note| !note.contains("the following other"));
+    let labels = error.spans.iter().filter_map(|span| span.label.as_ref());
+    Vec::from_iter([&error.message].into_iter().chain(labels).chain(notes).map(String::as_str))
+        .join("\n")
 }

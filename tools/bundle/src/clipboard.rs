@@ -19,7 +19,7 @@ const COPIERS: [&[&str]; 5] = [
         "powershell.exe",
         "-NoProfile",
         "-Command",
-        "[Console]::InputEncoding = [Text.Encoding]::UTF8; Set-Clipboard ([Console]::In.ReadToEnd())",
+        "Set-Clipboard ([IO.StreamReader]::new([Console]::OpenStandardInput(), [Text.Encoding]::UTF8).ReadToEnd())",
     ],
 ];
 
@@ -30,6 +30,8 @@ impl Bundle {
             let mut command = Command::new(words[0]);
             command
                 .args(&words[1..])
+                // `pbcopy` reads its input in the locale's encoding.
+                .env("LC_ALL", "en_US.UTF-8")
                 .stdin(Stdio::piped())
                 .stdout(Stdio::null())
                 .stderr(Stdio::null());

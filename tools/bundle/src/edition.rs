@@ -2,11 +2,13 @@
 //!
 //! rustc's compatibility lints find what would change, and most come with a fix.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use cargo_metadata::diagnostic::{Applicability, Diagnostic, DiagnosticSpan};
+use serde::{Deserialize, Serialize};
 
+use crate::disk::canonical;
 use crate::graph::Edition;
 use crate::syntax::{Edit, Edits};
 
@@ -24,14 +26,13 @@ const CHANGES_MEANING: [&str; 9] = [
 ];
 const CHANGES_DROP_ORDER: [&str; 2] = ["if_let_rescope", "tail_expr_drop_order"];
 
-/// Turns on the lints of every edition up to `edition`, whatever the source allows.
-pub fn lint_flags(edition: Edition) -> Vec<String> {
-    let editions = [Edition::E2018, Edition::E2021, Edition::E2024].into_iter();
-    let lints = editions.filter(|&next| next <= edition);
-    lints.map(|next| format!("--force-warn=rust-{next}-compatibility")).collect()
+/// Turns on the lints for the way `from` one edition `to` another, whatever the source allows.
+pub fn lint_flags(from: Edition, to: Edition) -> Vec<String> {
+    let steps = Edition::ALL.into_iter().filter(|&next| from < next && next <= to);
+    steps.map(|next| format!("--force-warn=rust-{next}-compatibility")).collect()
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Change {
     Meaning,
     DropOrder,
@@ -60,42 +61,65 @@ pub fn fix_of(lint: &Diagnostic, name: &str) -> Option<Vec<Edit>> {
     Some(edits.collect())
 }
 
-/// A change that has no fix. It matters only if its line is still there after pruning.
-#[derive(Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub struct Unfixed {
+/// What rustc says about one place.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Lint {
     pub file: PathBuf,
     pub line: usize,
-    pub change: Change,
+    /// None if the code would simply stop compiling.
+    pub change: Option<Change>,
     pub message: String,
+    fix: Option<Vec<Edit>>,
+}
+
+impl Lint {
+    /// `root` is where rustc ran.
+    pub fn of(said: &Diagnostic, root: &Path) -> Option<Lint> {
+        let span = said.spans.iter().find(|span| span.is_primary && said.code.is_some())?;
+        Some(Lint {
+            file: canonical(&root.join(&span.file_name)),
+            line: span.line_start,
+            change: Change::of(said),
+            message: said.message.clone(),
+            fix: fix_of(said, &span.file_name),
+        })
+    }
+
+    /// With a fix that adds no line.
+    pub fn on_one_line(self) -> Lint {
+        Lint { fix: self.fix.map(|fix| fix.into_iter().map(Edit::on_one_line).collect()), ..self }
+    }
 }
 
 #[derive(Debug, Default)]
 pub struct Migration {
     pub edits: HashMap<PathBuf, Edits>,
-    pub unfixed: BTreeSet<Unfixed>,
+    /// Changes that have no fix. One matters only if its line is still there after pruning.
+    pub unfixed: Vec<Lint>,
 }
 
 impl Migration {
-    pub fn from_lints(root: &Path, lints: &[Diagnostic]) -> Migration {
-        // Other lints get through where the source denies them; their fixes are none of our business.
-        let forced: BTreeSet<_> = (lints.iter())
-            .filter(|lint| lint.children.iter().any(|note| note.message.contains("--force-warn")))
-            .filter_map(|lint| Some(&lint.code.as_ref()?.code))
-            .collect();
+    pub fn from_lints(lints: impl IntoIterator<Item = Lint>) -> Migration {
         let mut migration = Migration::default();
-        for lint in lints {
-            let wanted = lint.code.as_ref().is_some_and(|code| forced.contains(&code.code));
-            let Some(span) = lint.spans.iter().find(|span| wanted && span.is_primary) else {
-                continue;
-            };
-            let Ok(file) = root.join(&span.file_name).canonicalize() else { continue };
-            let edits = migration.edits.entry(file.clone()).or_default();
-            let fixed = fix_of(lint, &span.file_name).is_some_and(|fix| edits.adopt(fix));
-            if let Some(change) = Change::of(lint).filter(|_| !fixed) {
-                let (line, message) = (span.line_start, lint.message.clone());
-                migration.unfixed.insert(Unfixed { file, line, change, message });
+        for mut lint in lints {
+            let edits = migration.edits.entry(lint.file.clone()).or_default();
+            let is_fixed = lint.fix.take().is_some_and(|fix| edits.adopt(fix));
+            if !is_fixed && lint.change.is_some() && !migration.unfixed.contains(&lint) {
+                migration.unfixed.push(lint);
             }
         }
         migration
     }
+}
+
+/// Since 2021, `$name:pat` in a macro also takes `a | b`. No lint tells of that.
+pub fn with_old_patterns(text: &str) -> String {
+    let is_word = |symbol: char| symbol.is_alphanumeric() || symbol == '_';
+    let fixed = |part: &str| {
+        let rest = part.trim_start_matches(is_word).trim_start().strip_prefix(':')?;
+        let rest =
+            rest.trim_start().strip_prefix("pat").filter(|rest| !rest.starts_with(is_word))?;
+        Some(format!("{}_param{rest}", &part[..part.len() - rest.len()]))
+    };
+    Vec::from_iter(text.split('$').map(|part| fixed(part).unwrap_or(part.to_owned()))).join("$")
 }

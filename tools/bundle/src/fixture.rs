@@ -13,7 +13,7 @@ use crate::ids::CrateId;
 use crate::link::{Linker, ModuleNames};
 use crate::load::load;
 use crate::print::{Style, print};
-use crate::prune::{Analysis, Plan};
+use crate::prune::{Analysis, Here, Plan};
 use crate::settle::Environment;
 use crate::syntax::Sources;
 
@@ -75,7 +75,11 @@ pub fn analyzed<T>(text: &str, look: impl FnOnce(&Analysis, &Environment, &mut S
     let mut environment = Environment::new(&graph, BTreeSet::new());
     let mut sources = Sources::new(Path::new(""), &memory, &edits);
     let tree = load(&mut environment, &mut sources, |_| true).unwrap();
-    look(&Analysis::new(&tree, &graph), &environment, &mut sources)
+    look(
+        &Analysis::new(&tree, &graph, Here(BTreeSet::from(["unix".to_owned()]))),
+        &environment,
+        &mut sources,
+    )
 }
 
 /// The bundle that `plan` makes, on one line and without the attributes that silence lints.
@@ -85,7 +89,7 @@ pub fn bundled_by(text: &str, plan: impl FnOnce(&Analysis, &Sources) -> Plan) ->
         let live = analysis.live(&plan);
         let linked = Linker::new(analysis, environment, sources, &modules, &plan, &live).link();
         let style = Style { minify: false, library_lints: "", allowed: &[] };
-        print(&linked.unwrap(), &style, analysis.graph, sources.disk).text
+        print(&linked.unwrap(), &style, analysis.graph, sources).text
     });
     one_line(&text.replace("#[]", "").replace("#[allow(unused_imports)]", ""))
 }

@@ -57,6 +57,13 @@ pub struct Package {
     pub build_script: Option<PathBuf>,
 }
 
+impl Package {
+    /// The `70` of `rust-version = "1.70"`.
+    pub fn rust_minor(&self) -> Option<u64> {
+        self.rust_version.as_ref()?.split('.').nth(1)?.parse().ok()
+    }
+}
+
 #[derive(Clone, Debug, Hash)]
 pub struct Crate {
     /// As code spells it, with `_` for `-`.

@@ -18,14 +18,18 @@ pub struct Judge {
     pub(crate) name: String,
     evidence: Option<String>,
     assumed: Vec<String>,
-    pub(crate) rust: Option<LooseVersion>,
+    rust: Option<LooseVersion>,
     #[serde(deserialize_with = "judge_edition")]
     pub(crate) edition: Edition,
+    #[serde(deserialize_with = "other_edition")]
+    pub(crate) other_edition: Option<Edition>,
     pub(crate) flags: Vec<String>,
+    env: BTreeMap<String, String>,
     max_bytes: Option<usize>,
     max_characters: Option<usize>,
     stack_limit_mb: Option<u64>,
     pub(crate) crates: BTreeMap<String, LooseVersion>,
+    more_crates: BTreeMap<String, LooseVersion>,
     pub(crate) crate_features: BTreeMap<String, Vec<String>>,
     refusal: Option<String>,
 }
@@ -38,6 +42,9 @@ impl Default for Judge {
             assumed: Vec::new(),
             rust: None,
             edition: Edition::E2021,
+            other_edition: None,
+            env: BTreeMap::new(),
+            more_crates: BTreeMap::new(),
             flags: vec!["-O".to_owned()],
             max_bytes: None,
             max_characters: None,
@@ -82,14 +89,18 @@ impl Judge {
                 None => "from this workspace".to_owned(),
             };
             judge.insert("evidence".to_owned(), evidence.into());
+            if values.contains_key("edition") {
+                judge.remove("other-edition");
+            }
             judge.extend(values);
         }
         let Some(values) = judges.remove(name) else {
             let known: Vec<_> = judges.into_keys().collect();
             bail!("there is no judge {name:?}; known judges: {}", known.join(", "));
         };
-        let judge = Judge::deserialize(values)
+        let mut judge = Judge::deserialize(values)
             .with_context(|| format!("in [workspace.metadata.judges.{name}] of Cargo.toml"))?;
+        judge.crates.append(&mut judge.more_crates);
         Ok(Judge { name: name.to_owned(), ..judge })
     }
 
@@ -101,6 +112,15 @@ impl Judge {
     /// The stack that the judge gives a program, where that is known.
     pub fn stack_limit_mb(&self) -> Option<u64> {
         self.stack_limit_mb
+    }
+
+    /// The variables that the judge sets when it runs a program.
+    pub fn env(&self) -> &BTreeMap<String, String> {
+        &self.env
+    }
+
+    pub(crate) fn rust_minor(&self) -> Option<u64> {
+        self.rust.as_ref().map(|version| version.0.minor)
     }
 
     /// Sets the size of `text` against the limit. `Err` holds the same words, when it is over.
@@ -129,6 +149,10 @@ fn judge_edition<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Edition, 
         "2024" => Ok(Edition::E2024),
         other => Err(serde::de::Error::custom(format!("the edition is {other}, not 2021 or 2024"))),
     }
+}
+
+fn other_edition<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<Edition>, D::Error> {
+    judge_edition(input).map(Some)
 }
 
 /// A version whose last parts may be left out, as in `1.73`.
@@ -167,6 +191,21 @@ mod tests {
         let judge = Judge::named("cses", &json!({"cses": {"edition": "2024"}})).unwrap();
         assert_eq!((judge.edition, judge.max_bytes), (Edition::E2024, Some(128_000)));
         assert_eq!(judge.assumed, ["flags"]);
+    }
+
+    #[test]
+    fn setting_the_edition_withdraws_the_other_one() {
+        let other = |changes| Judge::named("codeforces", &changes).unwrap().other_edition;
+        assert_eq!(other(Value::Null), Some(Edition::E2024));
+        assert_eq!(other(json!({"codeforces": {"edition": 2021}})), None);
+    }
+
+    #[test]
+    fn more_crates_adds_and_crates_replaces() {
+        let count = |key: &str| {
+            Judge::named("atcoder", &json!({"atcoder": {key: {"new": "1"}}})).unwrap().crates.len()
+        };
+        assert_eq!((count("more-crates"), count("crates")), (69, 1));
     }
 
     #[test]

@@ -1,23 +1,21 @@
-//! Turns a Cargo binary and its dependencies into one small file that bare `rustc` compiles.
+//! Turns a Cargo binary and its dependencies into one small file that bare `rustc` compiles, and
+//! confirms that it compiles to the same code.
 //!
-//! The stages, one module each:
+//! ```no_run
+//! let workspace = cp_bundle::Workspace::open(None)?;
+//! let bundle = cp_bundle::bundle(&workspace, &cp_bundle::Options::default())?;
+//! println!("{}", bundle.text);
+//! # anyhow::Ok(())
+//! ```
 //!
-//! | Module | Job |
-//! |---|---|
-//! | `cargo` | asks Cargo for the crates, their features, and what their build scripts make |
-//! | `edition` | carries each crate's meaning over to the judge's edition |
-//! | `load` | reads the crates into one `tree`, by way of `syntax`, `settle` and `macros` |
-//! | `names` | resolves paths |
-//! | `prune` | finds what is used |
-//! | `link` | makes the crates modules of one crate |
-//! | `print` | lays the text out |
-//! | `assemble` | lets `rustc` narrow the pruning down, and check the result |
-//!
-//! The library serves `cp-bundle` and `cp-judge`. Their command lines are the stable interface.
+//! `ARCHITECTURE.md`, in the repository, describes the stages.
 
+mod advice;
 mod assemble;
+mod attempt;
 mod cargo;
 mod clipboard;
+mod confirm;
 mod disk;
 mod edition;
 mod files;
@@ -33,6 +31,7 @@ mod output;
 mod pipeline;
 mod print;
 mod prune;
+mod reference;
 mod review;
 mod rustc;
 mod settle;
@@ -43,6 +42,19 @@ pub use cargo::Workspace;
 pub use judge::Judge;
 pub use output::Bundle;
 pub use pipeline::{Options, bundle};
+
+/// What `cp-judge` shares with the bundler. Like all that is hidden from the documentation, it is
+/// no part of the public interface, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::cargo::{Binary, Freshness};
+    pub use crate::disk::{
+        Inputs, Scratch, atomic, canonical, digest, files_under, modified, read_dependencies,
+    };
+    pub use crate::output::{Owner, Place};
+    pub use crate::pipeline::Job;
+    pub use crate::rustc::FILE_NAME;
+}
 
 #[cfg(test)]
 mod fixture;

@@ -5,20 +5,30 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::{Context, Result};
-use clap::Parser;
+use clap::{CommandFactory, Parser};
 use cp_bundle::{Options, Workspace};
 
 /// Turns a Cargo binary and its dependencies into one file for an online judge.
 ///
 /// Set RUSTC to check the file with another compiler, such as the judge's version.
 #[derive(Parser)]
-#[command(version)]
+#[command(name = "cp-bundle", version)]
 struct Arguments {
-    /// The package to bundle [default: the one in this folder]
+    /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: the one in this folder]
+    #[arg(value_name = "PROBLEM")]
     package: Option<String>,
     /// The binary, if the package has several
     #[arg(long, value_name = "NAME")]
     bin: Option<String>,
+    /// An example, in place of a binary
+    #[arg(long, value_name = "NAME", conflicts_with = "bin")]
+    example: Option<String>,
+    /// Features to turn on, with commas or spaces between them
+    #[arg(short = 'F', long, value_name = "LIST")]
+    features: Vec<String>,
+    /// Turn the package's default features off
+    #[arg(long)]
+    no_default_features: bool,
     /// The Cargo.toml to start from
     #[arg(long, value_name = "FILE")]
     manifest_path: Option<PathBuf>,
@@ -28,7 +38,7 @@ struct Arguments {
     /// Squeeze the whitespace out of the libraries
     #[arg(long)]
     minify: bool,
-    /// Do not compile the result, which also leaves more unused code in
+    /// Do not compile or confirm the result, which also leaves more unused code in
     #[arg(long)]
     no_check: bool,
     /// Write to this file instead of standard output
@@ -37,6 +47,9 @@ struct Arguments {
     /// Put it on the clipboard instead of standard output
     #[arg(long)]
     copy: bool,
+    /// Print the completions for a shell, and do nothing else
+    #[arg(long, value_name = "SHELL", exclusive = true)]
+    completions: Option<clap_complete::Shell>,
 }
 
 fn main() -> ExitCode {
@@ -50,11 +63,18 @@ fn main() -> ExitCode {
 }
 
 fn run(arguments: Arguments) -> Result<()> {
+    if let Some(shell) = arguments.completions {
+        let mut script = Vec::new();
+        clap_complete::generate(shell, &mut Arguments::command(), "cp-bundle", &mut script);
+        return Ok(std::io::stdout().write_all(&script)?);
+    }
     let workspace = Workspace::open(arguments.manifest_path.as_deref())?;
     let mut options = Options::default();
     (options.package, options.bin, options.judge) =
         (arguments.package, arguments.bin, arguments.judge);
     (options.minify, options.no_check) = (arguments.minify, arguments.no_check);
+    (options.example, options.features) = (arguments.example, arguments.features);
+    options.no_default_features = arguments.no_default_features;
     let bundle = cp_bundle::bundle(&workspace, &options)?;
 
     match &arguments.output {

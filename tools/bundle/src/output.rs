@@ -1,18 +1,25 @@
 //! A finished bundle, and what can be done with it.
 
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
+use serde::{Deserialize, Serialize};
+
+use crate::disk::{Inputs, atomic, canonical};
+use crate::graph::Graph;
+use crate::ids::CrateId;
+use crate::print::Printed;
 use crate::rustc::Rustc;
+use crate::syntax::Sources;
 
 /// One source file for a judge.
-#[derive(Debug)]
+#[derive(Debug, Serialize, Deserialize)]
 pub struct Bundle {
     /// The file.
     pub text: String,
-    /// One line: its size against the judge's limit, and each crate's share.
+    /// One line: its size against the judge's limit, its edition, `same code` if it is
+    /// confirmed, and each crate's share.
     pub summary: String,
     /// What the user should know before submitting it.
     pub warnings: Vec<String>,
@@ -20,7 +27,12 @@ pub struct Bundle {
     pub inputs: Vec<PathBuf>,
     /// Whether it may depend on more: on a local build script, or on an environment variable.
     pub has_other_inputs: bool,
+    /// Every local file and variable that was asked for, present or not.
+    #[doc(hidden)]
+    pub seen: Inputs,
+    pub(crate) map: SourceMap,
     /// The root files of the workspace's other targets.
+    #[serde(skip)]
     pub(crate) protected: Vec<PathBuf>,
     pub(crate) rustc: Rustc,
 }
@@ -29,7 +41,7 @@ impl Bundle {
     /// Writes it to `path` atomically, unless that would replace one of the user's source files.
     pub fn save(&self, path: &Path) -> Result<()> {
         let failed = || format!("cannot write {}", path.display());
-        let target = match path.canonicalize() {
+        let target = match dunce::canonicalize(path) {
             Ok(existing) => {
                 ensure!(
                     !self.is_source(&existing),
@@ -41,14 +53,7 @@ impl Bundle {
             }
             Err(_) => std::path::absolute(path).with_context(failed)?,
         };
-        // Opening it ourselves gives the file the usual permissions, not a temporary file's.
-        let folder = target.parent().with_context(failed)?;
-        let mut file = tempfile::Builder::new()
-            .make_in(folder, |path| std::fs::File::create_new(path))
-            .with_context(failed)?;
-        file.write_all(self.text.as_bytes()).with_context(failed)?;
-        file.persist(target).with_context(failed)?;
-        Ok(())
+        atomic::replace(&target, &self.text)
     }
 
     /// Besides what was read, whatever is under `src` and the like counts: a module of tests, say.
@@ -58,11 +63,8 @@ impl Bundle {
             folder.is_some_and(|folder| path.starts_with(folder))
         };
         let roots: Vec<_> =
-            self.protected.iter().filter_map(|root| root.canonicalize().ok()).collect();
-        self.inputs
-            .iter()
-            .chain(&roots)
-            .any(|input| input.canonicalize().is_ok_and(|input| input == path))
+            self.protected.iter().filter_map(|root| dunce::canonicalize(root).ok()).collect();
+        self.inputs.iter().chain(&roots).any(|input| canonical(input) == path)
             || roots.iter().any(is_in_source_folder)
             || path.ends_with("Cargo.toml")
             || path.ends_with("Cargo.lock")
@@ -70,10 +72,105 @@ impl Bundle {
 
     /// Compiles it to `program` with the judge's edition and flags.
     pub fn compile(&self, program: &Path) -> Result<()> {
-        let report = self.rustc.build(&self.text, &std::path::absolute(program)?)?;
+        self.compile_with(program, &[])
+    }
+
+    /// The same, with `extra` flags after the judge's.
+    #[doc(hidden)]
+    pub fn compile_with(&self, program: &Path, extra: &[String]) -> Result<()> {
+        let report = self.rustc.build(&self.text, &std::path::absolute(program)?, extra)?;
         if let Some(error) = report.errors().next() {
             bail!("{}", error.rendered.as_ref().unwrap_or(&error.message));
         }
         Ok(())
+    }
+
+    /// The `95` of the compiler's version, 1.95.
+    #[doc(hidden)]
+    pub fn rust_minor(&self) -> u64 {
+        self.rustc.compiler.minor
+    }
+
+    /// Where the code at this line and column of the bundle was written.
+    #[doc(hidden)]
+    pub fn place_of(&self, line: usize, column: usize) -> Option<Place> {
+        let SourceMap { files, stretches } = &self.map;
+        let before = stretches.partition_point(|stretch| stretch.start <= (line, column));
+        let on_its_line =
+            |index: usize| stretches.get(index).filter(|stretch| stretch.start.0 == line);
+        let stretch = on_its_line(before.wrapping_sub(1)).or(on_its_line(before))?;
+        let (file, owner) = files[stretch.file].clone();
+        Some(Place { file, line: stretch.line, owner })
+    }
+}
+
+/// A line of a source file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    /// The file.
+    pub file: PathBuf,
+    /// Counted from 1.
+    pub line: usize,
+    /// Whose code it is.
+    pub owner: Owner,
+}
+
+/// Whose code something is.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owner {
+    /// The binary's own.
+    Solution,
+    /// A library on a local path.
+    Library,
+    /// A crate from a registry or from git.
+    ThirdParty,
+}
+
+/// Where each part of a bundle was written.
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct SourceMap {
+    files: Vec<(PathBuf, Owner)>,
+    stretches: Vec<Stretch>,
+}
+
+/// Tokens in a row that come from one line.
+#[derive(Debug, Serialize, Deserialize)]
+struct Stretch {
+    /// Its line and column in the bundle.
+    start: (usize, usize),
+    file: usize,
+    line: usize,
+}
+
+impl SourceMap {
+    pub fn new(printed: &Printed, sources: &Sources, graph: &Graph) -> SourceMap {
+        let (mut map, mut ids) = (SourceMap::default(), Vec::new());
+        let (mut start, mut offset) = ((1, 1), 0);
+        for mark in printed.marks_in(0..usize::MAX) {
+            for symbol in
+                printed.text[std::mem::replace(&mut offset, mark.offset)..mark.offset].chars()
+            {
+                start = if symbol == '\n' { (start.0 + 1, 1) } else { (start.0, start.1 + 1) };
+            }
+            let (id, line) = (mark.origin.file, sources.line(mark.origin));
+            let file = ids.iter().rposition(|&known| known == id).unwrap_or_else(|| {
+                let owner = match sources.krate(id) {
+                    CrateId::SOLUTION => Owner::Solution,
+                    krate if graph[krate].is_third_party() => Owner::ThirdParty,
+                    _ => Owner::Library,
+                };
+                ids.push(id);
+                map.files.push((sources.canonical(id).to_owned(), owner));
+                ids.len() - 1
+            });
+            if map
+                .stretches
+                .last()
+                .is_none_or(|last| (last.start.0, last.file, last.line) != (start.0, file, line))
+            {
+                map.stretches.push(Stretch { start, file, line });
+            }
+        }
+        map
     }
 }

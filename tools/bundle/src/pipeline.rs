@@ -1,25 +1,21 @@
-//! The stages, in order.
+//! From a name to a bundle: resolving, choosing an edition and a way to prune, and summing up.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
-use cargo_metadata::semver::Version;
 
-use crate::assemble::{Assembler, Draft};
-use crate::cargo::{self, Workspace};
-use crate::disk::Disk;
-use crate::edition::Migration;
-use crate::graph::Graph;
-use crate::ids::CrateId;
+use crate::assemble::Way;
+use crate::attempt::{Candidate, NamedAfterAll, Setting};
+use crate::cargo::{Binary, Features, Prebuilt, Resolved, Workspace};
+use crate::disk::{Disk, canonical, digest, files_under};
+use crate::graph::{Crate, Edition, Graph, Role};
 use crate::judge::Judge;
 use crate::limits::{self, Excessive};
-use crate::link::ModuleNames;
 use crate::load::{load, unnamed};
 use crate::output::Bundle;
-use crate::prune::{Analysis, Doubt, runaway_macro};
-use crate::review::Review;
-use crate::rustc::Rustc;
+use crate::prune::runaway_macro;
+use crate::rustc::{Compiler, cfgs_in};
 use crate::settle::Environment;
 use crate::syntax::Sources;
 
@@ -27,197 +23,272 @@ use crate::syntax::Sources;
 #[derive(Clone, Debug, Default)]
 #[non_exhaustive]
 pub struct Options {
-    /// The package, unless there is just one with a binary.
+    /// The problem: a package, `PACKAGE/BINARY`, a binary alone, a source file or a folder. It may
+    /// be left out in a package's folder, or if there is just one.
     pub package: Option<String>,
-    /// The binary, unless the package has just one.
+    /// The binary, if the package has several.
     pub bin: Option<String>,
+    /// An example, in place of a binary.
+    pub example: Option<String>,
+    /// Features to turn on, as Cargo's `--features` takes them.
+    pub features: Vec<String>,
+    /// Whether to turn the package's default features off.
+    pub no_default_features: bool,
     /// The judge, in place of the package's or the workspace's.
     pub judge: Option<String>,
     /// Whether to squeeze the libraries.
     pub minify: bool,
-    /// Whether to leave the compiler out, which also prunes less.
+    /// Whether to leave the bundle unchecked and unconfirmed, which also prunes less.
     pub no_check: bool,
 }
 
 /// Bundles one binary of `workspace`.
 pub fn bundle(workspace: &Workspace, options: &Options) -> Result<Bundle> {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-        let outcome =
-            thread.spawn_scoped(scope, || run(workspace, options, HashSet::new()))?.join();
-        outcome.unwrap_or_else(|_| {
-            Err(anyhow!("cp-bundle has a bug: it stopped with the panic above"))
+    let Options { package, bin, example, .. } = options;
+    let binary = Binary::chosen(workspace, package.as_deref(), bin.as_deref(), example.as_deref())?;
+    Job::new(workspace, binary, options)?.bundle()
+}
+
+/// All that a bundle is made from, apart from its sources.
+pub struct Job<'a> {
+    workspace: &'a Workspace,
+    binary: Binary<'a>,
+    options: Options,
+    judge: Judge,
+    resolved: Resolved,
+    judges_compiler: Compiler,
+    /// Whether to minify a bundle that is otherwise too large.
+    pub minifies_to_fit: bool,
+}
+
+impl<'a> Job<'a> {
+    /// Asks Cargo what `binary` is built from.
+    pub fn new(workspace: &'a Workspace, binary: Binary<'a>, options: &Options) -> Result<Self> {
+        let judge = binary.judge(workspace, options.judge.as_deref())?;
+        let features =
+            Features { named: &options.features, no_default: options.no_default_features };
+        let resolved = Resolved::of(workspace, binary, &judge, &features)?;
+        let (judges_compiler, options) = (workspace.compiler.or_chosen()?, options.clone());
+        Ok(Job {
+            workspace,
+            binary,
+            options,
+            judge,
+            resolved,
+            judges_compiler,
+            minifies_to_fit: false,
         })
-    })
-}
-
-/// `named` has words that an earlier attempt found in the code.
-fn run(workspace: &Workspace, options: &Options, mut named: HashSet<String>) -> Result<Bundle> {
-    let package = workspace.package(options.package.as_deref())?;
-    let binary = Workspace::binary(package, options.bin.as_deref())?;
-    let judge = workspace.judge(options.judge.as_deref(), package)?;
-    let root = workspace.metadata.workspace_root.as_std_path().canonicalize()?;
-
-    let disk = Disk::new(&workspace.variables);
-    let mut graph = Graph::resolve(workspace, package, binary, &judge)?;
-    named.extend(read_own_crates(
-        &mut Environment::new(&graph, cargo::cfgs_in(&judge.flags)),
-        &root,
-        &disk,
-    )?);
-    let dropped = graph.keep_only_named(&named);
-    let migration = cargo::check(workspace, &mut graph, judge.edition, options.no_check)?;
-
-    let mut environment = Environment::new(&graph, cargo::cfgs_in(&judge.flags));
-    let mut sources = Sources::new(&root, &disk, &migration.edits);
-    let tree = load(&mut environment, &mut sources, |_| true)?;
-    // Generated code and other crates' macros were not seen the first time.
-    named.extend(unnamed::words(&tree, &sources, &graph));
-    if dropped.iter().any(|name| named.contains(name)) {
-        return run(workspace, options, named);
     }
-    let analysis = Analysis::new(&tree, &graph);
 
-    let mut flags = judge.flags.clone();
-    flags.extend(cargo::provided_libraries(workspace, &graph)?);
-    let rustc = Rustc { program: chosen_rustc()?.into(), edition: judge.edition, flags };
-    // Older compilers report less dead code, so the usual one helps to prune where it can.
-    let has_libraries = rustc.flags.len() > judge.flags.len();
-    let helper = if has_libraries {
-        rustc.clone()
-    } else {
-        Rustc { program: "rustc".into(), ..rustc.clone() }
-    };
-
-    let mut warnings = Vec::new();
-    let modules = ModuleNames::new(&analysis);
-    let mut assembler = Assembler {
-        analysis: &analysis,
-        environment: &environment,
-        sources: &mut sources,
-        modules,
-        minify: options.minify,
-    };
-    let draft = if options.no_check {
-        assembler.unchecked()
-    } else {
-        assembler.checked(&helper, &rustc, &mut warnings)
-    }?;
-    let review = Review {
-        analysis: &analysis,
-        sources: &sources,
-        draft: &draft,
-        rustc: &helper,
-        warnings: &mut warnings,
-    };
-    let text = review.run(&migration)?;
-    if text != draft.printed.text && !options.no_check && !rustc.check(&text)?.succeeded() {
-        bail!("a library's macro cannot be carried over to edition {}", judge.edition);
+    /// Two jobs with one digest make the same bundle of the same sources. There is none if a local
+    /// build script or procedural macro takes part, which may read anything.
+    pub fn digest(&self) -> Option<u64> {
+        let Job { workspace, resolved, .. } = self;
+        let checks =
+            ["overflow-checks", "debug-assertions"].map(|check| workspace.release_has(check));
+        let settings = format!("{:?}", (&self.judge, &self.options, &workspace.variables));
+        let compilers = (&workspace.compiler, &self.judges_compiler, &workspace.rustflags);
+        let all = (&resolved.graph, resolved.third_party, settings, checks, compilers);
+        (!self.local_crates().any(runs_while_building)).then(|| digest(all))
     }
-    warnings.extend(too_new(&draft, &graph, &judge));
-    warnings.extend(doubts(&draft, &analysis, &sources));
 
-    let shares = shares(&draft, &graph);
-    let summary = match judge.measure(&text) {
-        Ok(size) => format!("{}: {size}: {shares}", binary.name),
-        Err(size) => bail!(
-            "the bundle is too large: {size}: {shares}\nTry {}doing without the largest library, or raise the limit in [workspace.metadata.judges.{}].",
-            if options.minify {
-                ""
-            } else if options.no_check {
-                "--minify, leaving out --no-check, or "
-            } else {
-                "--minify, or "
-            },
-            judge.name
-        ),
-    };
-    let manifests = graph.crates.iter().map(|krate| krate.package.folder.join("Cargo.toml"));
-    let inputs = sources.all_paths().cloned().chain(manifests).collect();
-    let has_build_script = graph
-        .crates
-        .iter()
-        .any(|krate| !krate.is_third_party() && krate.env.contains_key("OUT_DIR"));
-    let has_other_inputs = has_build_script || disk.seen.borrow().has_variables();
-    let targets =
-        workspace.metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
-    let protected = targets.map(|target| target.src_path.clone().into()).collect();
-    Ok(Bundle { text, summary, warnings, inputs, has_other_inputs, protected, rustc })
-}
+    /// The files whose change would make this another job, or that a build script may read.
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        let mut files = self.workspace.settings_files();
+        for krate in self.local_crates() {
+            let folder = &krate.package.folder;
+            files.extend(["Cargo.toml", "build.rs", "src/lib.rs"].map(|name| folder.join(name)));
+            files.extend(
+                runs_while_building(krate).then(|| files_under(folder)).into_iter().flatten(),
+            );
+        }
+        files
+    }
 
-/// Tries the workspace's own crates before Cargo sees them, since rustc may hang or crash on
-/// what is past our limits. Returns the words in them.
-fn read_own_crates(
-    environment: &mut Environment,
-    root: &Path,
-    disk: &Disk,
-) -> Result<HashSet<String>> {
-    let (graph, unmigrated) = (environment.graph, Migration::default());
-    let mut sources = Sources::new(root, disk, &unmigrated.edits);
-    match load(environment, &mut sources, |id| !graph[id].is_third_party()) {
-        Ok(tree) => match runaway_macro(&tree, graph) {
-            Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
-            None => Ok(unnamed::words(&tree, &sources, graph)),
-        },
-        Err(error) if error.is::<Excessive>() => Err(error),
-        // Any other error is for Cargo to word, or goes away once build scripts have run.
-        Err(_) => {
-            Ok(graph.crates.iter().flat_map(|krate| krate.dependencies.keys().cloned()).collect())
+    /// The name and the folder of each local package of the build.
+    pub fn local_packages(&self) -> impl Iterator<Item = (&str, &PathBuf)> {
+        self.local_crates().map(|krate| (&*krate.package.name, &krate.package.folder))
+    }
+
+    fn local_crates(&self) -> impl Iterator<Item = &Crate> {
+        self.resolved.graph.crates.iter().filter(|krate| !krate.is_third_party())
+    }
+
+    /// Makes the bundle.
+    pub fn bundle(&self) -> Result<Bundle> {
+        std::thread::scope(|scope| {
+            let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
+            let outcome = thread.spawn_scoped(scope, || self.run(HashSet::new()))?.join();
+            outcome.unwrap_or_else(|_| {
+                Err(anyhow!("cp-bundle has a bug: it stopped with the panic above"))
+            })
+        })
+    }
+
+    /// `named` has the dependencies that an earlier try found it needs.
+    fn run(&self, mut named: HashSet<String>) -> Result<Bundle> {
+        let Job { workspace, judge, judges_compiler, .. } = self;
+        let disk = Disk::new(&workspace.variables);
+        let mut graph = self.resolved.graph.clone();
+        named.extend(self.read_own_crates(&disk)?);
+        let dropped = graph.keep_only_named(&named);
+
+        // Older compilers report less, so the usual one does the work, unless it has to link with
+        // the judge's crates.
+        let has_provided = graph.crates.iter().any(|krate| krate.role == Role::Provided);
+        let compiler = if has_provided { judges_compiler } else { &workspace.compiler };
+        let prebuilt = Prebuilt::of(workspace, self.binary, &self.resolved, &graph, compiler)?;
+        prebuilt.complete(&mut graph)?;
+        let should_minify = |text: &str| {
+            self.options.minify || self.minifies_to_fit && judge.measure(text).is_err()
+        };
+        let setting = Setting {
+            workspace,
+            graph: &graph,
+            prebuilt: &prebuilt,
+            judge,
+            disk: &disk,
+            compiler,
+            judges_compiler,
+            dropped: &dropped,
+            should_minify: &should_minify,
+        };
+        match self.best(&setting).map_err(anyhow::Error::downcast) {
+            Ok(best) => self.finish(best, &graph, disk),
+            Err(Ok(NamedAfterAll(more))) => self.run(named.into_iter().chain(more).collect()),
+            Err(Err(error)) => Err(error),
         }
     }
+
+    /// Tries the workspace's own crates before rustc sees them, since it may hang or crash on what
+    /// is past our limits. Returns the words in them.
+    fn read_own_crates(&self, disk: &Disk) -> Result<HashSet<String>> {
+        let (graph, root, no_edits) =
+            (&self.resolved.graph, canonical(self.workspace.root()), Default::default());
+        let mut environment = Environment::new(graph, cfgs_in(&self.judge.flags));
+        let mut sources = Sources::new(&root, disk, &no_edits);
+        match load(&mut environment, &mut sources, |id| !graph[id].is_third_party()) {
+            Ok(tree) => match runaway_macro(&tree, graph) {
+                Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
+                None => Ok(unnamed::words(&tree, graph)),
+            },
+            Err(error) if error.is::<Excessive>() => Err(error),
+            // Any other error is for rustc to word, or goes away once build scripts have run.
+            Err(_) => Ok(graph
+                .crates
+                .iter()
+                .flat_map(|krate| krate.dependencies.keys().cloned())
+                .collect()),
+        }
+    }
+
+    /// The first bundle that is confirmed, or else the most trustworthy one that fits.
+    fn best(&self, setting: &Setting) -> Result<Candidate> {
+        let (first, crates) = (self.judge.edition, &setting.graph.crates);
+        let in_bundle =
+            || crates.iter().filter(|krate| matches!(krate.role, Role::Solution | Role::Inlined));
+        // Another edition can help only if some crate is nearer to it.
+        let is_nearer =
+            |other: &Edition| in_bundle().any(|krate| krate.edition.max(Edition::E2021) == *other);
+        let editions = Vec::from_iter(
+            [first]
+                .into_iter()
+                .chain(self.judge.other_edition.filter(|&other| other != first).filter(is_nearer)),
+        );
+        let ladder: &[&[Way]] = match () {
+            () if self.options.no_check => &[&[]],
+            () if in_bundle().count() == 1 => &[&[Way::Cautious]],
+            () if editions.len() == 1 => {
+                &[&[Way::Lean, Way::LeanWithImpls, Way::Cautious, Way::Unpruned]]
+            }
+            () => &[&[Way::Lean], &[Way::LeanWithImpls, Way::Cautious, Way::Unpruned]],
+        };
+        let (mut candidates, mut errors) = (Vec::new(), Vec::new());
+        for ways in ladder {
+            for &edition in &editions {
+                for result in setting.attempt(edition, ways)? {
+                    match result {
+                        Ok(candidate) if candidate.is_confirmed || ways.is_empty() => {
+                            return Ok(candidate);
+                        }
+                        Ok(candidate) => candidates.push(candidate),
+                        Err(error) => errors.push((edition, error)),
+                    }
+                }
+            }
+        }
+        let best = candidates.into_iter().min_by_key(|candidate| {
+            let is_lean = matches!(candidate.way, Way::Lean | Way::LeanWithImpls);
+            (self.judge.measure(&candidate.text).is_err(), is_lean, candidate.warnings.len())
+        });
+        // The cautious bundle's error is about the user's code, and not about a guess of ours.
+        errors.retain(|&(edition, _)| edition == first);
+        best.ok_or_else(|| errors.swap_remove(errors.len().saturating_sub(2)).1)
+    }
+
+    fn finish(&self, best: Candidate, graph: &Graph, disk: Disk) -> Result<Bundle> {
+        let Job { judge, options, .. } = self;
+        let (shares, edition) = (shares(&best, graph), best.rustc.edition);
+        let Candidate { text, mut warnings, is_confirmed, rustc, map, .. } = best;
+        let size = judge.measure(&text).map_err(|size| {
+            let remedies = match (options.minify || self.minifies_to_fit, options.no_check) {
+                (true, _) => "",
+                (false, true) => "--minify, leaving out --no-check, or ",
+                (false, false) => "--minify, or ",
+            };
+            anyhow!(
+                "the bundle is too large: {size}: {shares}\nTry {remedies}doing without the largest library, or raise the limit in [workspace.metadata.judges.{}].",
+                judge.name
+            )
+        })?;
+        if edition != judge.edition {
+            warnings.push(format!(
+                "choose Rust {edition} in the judge's form: this code does not carry over unchanged to {}",
+                judge.edition
+            ));
+        }
+        let check = if is_confirmed { ", same code" } else { "" };
+        let summary =
+            format!("{}: {size}, edition {edition}{check}: {shares}", self.binary.target.name);
+
+        let mut seen = disk.seen.into_inner();
+        let manifests = graph.crates.iter().map(|krate| krate.package.folder.join("Cargo.toml"));
+        let inputs = seen
+            .paths()
+            .filter(|path| path.exists())
+            .map(|path| canonical(path))
+            .chain(manifests)
+            .collect();
+        let has_other_inputs = self.local_crates().any(runs_while_building) || seen.has_variables();
+        let published = Vec::from_iter(graph.crates.iter().filter(|krate| krate.is_third_party()));
+        seen.retain(|path| !published.iter().any(|krate| path.starts_with(&krate.package.folder)));
+        let targets = self.workspace.members.packages.iter().flat_map(|package| &package.targets);
+        let protected = targets.map(|target| target.src_path.clone().into()).collect();
+        Ok(Bundle {
+            text,
+            summary,
+            warnings,
+            inputs,
+            has_other_inputs,
+            seen,
+            map,
+            protected,
+            rustc,
+        })
+    }
 }
 
-/// `RUSTC`, made absolute if it is a path, since the compiler runs in another folder.
-fn chosen_rustc() -> Result<PathBuf> {
-    let program = PathBuf::from(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
-    Ok(if program.components().count() > 1 { std::path::absolute(program)? } else { program })
-}
-
-/// Where the bundle could differ from the Cargo build, although that is unlikely to matter.
-fn doubts(draft: &Draft, analysis: &Analysis, sources: &Sources) -> impl Iterator<Item = String> {
-    let tree = analysis.tree;
-    let pruned = analysis.pruned_attribute_macros(&draft.live).next().map(|(item, attribute)| {
-        let (place, name) = (sources.place(tree[item].origin()), tree[attribute].name());
-        format!("{place}: this unused item is left out, with whatever `#[{name}]` adds to it")
-    });
-    let quoted = draft.live.findings.doubts.iter().filter_map(|link| {
-        let &Doubt::PathBecomesText(at) = link else { return None };
-        Some(format!(
-            "{}: a macro turns this path into text, which is longer in a bundle",
-            sources.place(at)
-        ))
-    });
-    pruned.into_iter().chain(quoted)
-}
-
-fn too_new(draft: &Draft, graph: &Graph, judge: &Judge) -> Vec<String> {
-    let Some(theirs) = judge.rust.as_ref().map(|version| &version.0) else { return Vec::new() };
-    let short = |version: &Version| format!("{}.{}", version.major, version.minor);
-    let warning = |&(id, _): &(CrateId, usize)| {
-        let package = &graph[id].package;
-        let needed =
-            Version::parse(package.rust_version.as_ref()?).ok().filter(|needed| needed > theirs)?;
-        Some(format!(
-            "{} asks for Rust {}, but {} is known to have {}",
-            package.name,
-            short(&needed),
-            judge.name,
-            short(theirs)
-        ))
-    };
-    draft.printed.shares.iter().filter_map(warning).collect()
+fn runs_while_building(krate: &Crate) -> bool {
+    krate.package.build_script.is_some() || krate.role == Role::ProcMacro
 }
 
 /// Each crate's bytes, largest first.
-fn shares(draft: &Draft, graph: &Graph) -> String {
-    let mut shares: Vec<_> = draft
-        .printed
-        .shares
-        .iter()
-        .map(|&(id, bytes)| (graph[id].package.name.as_str(), bytes))
-        .collect();
-    let notices = draft.printed.text.len() - shares.iter().map(|(_, bytes)| bytes).sum::<usize>();
-    shares.extend((notices > 0).then_some(("licences", notices)));
+fn shares(candidate: &Candidate, graph: &Graph) -> String {
+    let mut shares = Vec::from_iter(
+        candidate.shares.iter().map(|&(id, bytes)| (graph[id].package.name.as_str(), bytes)),
+    );
+    let notices = candidate.text.len().saturating_sub(shares.iter().map(|(_, bytes)| bytes).sum());
+    shares.extend((notices > 0).then_some(("notices", notices)));
     shares.sort_by_key(|&(_, bytes)| std::cmp::Reverse(bytes));
     shares.iter().map(|(name, bytes)| format!("{name} {bytes}")).collect::<Vec<_>>().join(", ")
 }

@@ -10,23 +10,56 @@ use crate::edition::{Change, Migration, fix_of, lint_flags};
 use crate::graph::Edition;
 use crate::prune::{Analysis, Doubt, MacroCall};
 use crate::rustc::{Rustc, primary_spans};
-use crate::syntax::{Edits, Origin, Sources, any_run};
+use crate::syntax::{Edit, Edits, Origin, Sources, any_run};
 
 pub struct Review<'a> {
-    pub analysis: &'a Analysis<'a>,
-    pub sources: &'a Sources<'a>,
-    pub draft: &'a Draft,
+    analysis: &'a Analysis<'a>,
+    sources: &'a Sources<'a>,
+    draft: &'a Draft,
     /// Set to the judge's edition.
-    pub rustc: &'a Rustc,
-    pub warnings: &'a mut Vec<String>,
+    rustc: &'a Rustc,
+    /// They matter only if the bundle is not confirmed.
+    warnings: Vec<String>,
+    /// Why comparing would prove nothing: a macro was moved to a newer edition on both sides,
+    /// and no lint has vouched for that.
+    pub unvouched: Option<String>,
 }
 
-impl Review<'_> {
-    /// Returns the bundle's text, with any last fixes.
-    pub fn run(mut self, migration: &Migration) -> Result<String> {
+impl<'a> Review<'a> {
+    pub fn new(
+        analysis: &'a Analysis,
+        sources: &'a Sources,
+        draft: &'a Draft,
+        rustc: &'a Rustc,
+    ) -> Self {
+        Review { analysis, sources, draft, rustc, warnings: Vec::new(), unvouched: None }
+    }
+
+    /// Returns the bundle's text, with any last fixes. They leave every line its number.
+    pub fn repair(&mut self, migration: &Migration) -> Result<String> {
         self.report_unfixed(migration)?;
-        self.refuse_changes_from_newer_crates()?;
         self.fix_exported_macros()
+    }
+
+    /// Where the bundle could differ from the Cargo build.
+    pub fn into_warnings(self) -> Vec<String> {
+        let Review { analysis, sources, draft, warnings, unvouched, .. } = self;
+        let tree = analysis.tree;
+        let pruned =
+            analysis.pruned_attribute_macros(&draft.live).next().map(|(item, attribute)| {
+                let (place, name) = (sources.place(tree[item].origin()), tree[attribute].name());
+                format!(
+                    "{place}: this unused item is left out, with whatever `#[{name}]` adds to it"
+                )
+            });
+        let quoted = draft.live.findings.doubts.iter().filter_map(|doubt| {
+            let &Doubt::PathBecomesText(at) = doubt else { return None };
+            Some(format!(
+                "{}: a macro turns this path into text, which is longer in a bundle",
+                sources.place(at)
+            ))
+        });
+        warnings.into_iter().chain(unvouched).chain(pruned).chain(quoted).collect()
     }
 
     fn origins(&self) -> impl Iterator<Item = Origin> {
@@ -53,7 +86,7 @@ impl Review<'_> {
             migration.unfixed.iter().filter(|unfixed| kept.contains(&(&unfixed.file, unfixed.line)))
         {
             let place = format!("{}:{}", self.sources.show(&unfixed.file), unfixed.line);
-            self.unfixable(&place, unfixed.change, &unfixed.message)?;
+            self.unfixable(&place, unfixed.change.unwrap_or(Change::Meaning), &unfixed.message)?;
         }
         Ok(())
     }
@@ -73,13 +106,14 @@ impl Review<'_> {
 
     /// Lints only look forwards. But where one would change a newer crate's code on the way up, that
     /// code has changed on the way down.
-    fn refuse_changes_from_newer_crates(&self) -> Result<()> {
+    pub fn change_from_newer_crates(&self) -> Result<Option<String>> {
         let edition = self.rustc.edition;
         let is_newer = |origin: &Origin| self.edition_at(*origin) > edition;
         if !self.origins().any(|origin| is_newer(&origin)) {
-            return Ok(());
+            return Ok(None);
         }
-        let report = self.rustc.analyze(&self.draft.printed.text, &lint_flags(Edition::E2024))?;
+        let report =
+            self.rustc.analyze(&self.draft.printed.text, &lint_flags(edition, Edition::E2024))?;
         let changes = report.diagnostics.iter().filter(|lint| {
             Change::of(lint).is_some() && !has_idle_else(lint, &self.draft.printed.text)
         });
@@ -95,19 +129,10 @@ impl Review<'_> {
                 places.push((at, "this call may match another arm of its macro"));
             }
         }
-        if let Some((origin, message)) = places.first() {
-            let remedy = if self.analysis.graph[self.sources.krate(origin.file)].is_third_party() {
-                "Use an older version of that crate".to_owned()
-            } else {
-                format!("Set `edition = \"{edition}\"` in its Cargo.toml")
-            };
-            bail!(
-                "{}: this code is edition 2024, and would mean something else in the judge's edition {edition}: {message}\n\
-                 {remedy}, or choose a judge with edition 2024.",
-                self.sources.place(*origin)
-            );
-        }
-        Ok(())
+        Ok(places.first().map(|(origin, message)| {
+            let place = self.sources.place(*origin);
+            format!("{place}: this code is edition 2024, and may mean something else in the judge's edition {edition}: {message}")
+        }))
     }
 
     /// rustc never lints a macro where another crate expands it. In one file it does, so the bundle
@@ -148,18 +173,25 @@ impl Review<'_> {
             editions.into_iter().filter(|&(edition, _)| checked.insert(edition))
         {
             let report = Rustc { edition, ..self.rustc.clone() }
-                .analyze(text, &lint_flags(self.rustc.edition))?;
+                .analyze(text, &lint_flags(edition, self.rustc.edition))?;
             if !report.succeeded() {
                 let place = self.sources.place(origin);
-                self.warnings.push(format!(
-                    "{place}: cannot confirm that this macro of edition {edition} keeps its meaning"
-                ));
+                let doubt = format!(
+                    "{place}: cannot tell whether this macro of edition {edition} keeps its meaning"
+                );
+                if edition < Edition::E2021 {
+                    self.unvouched = Some(doubt)
+                } else {
+                    self.warnings.push(doubt)
+                }
             }
             for lint in &report.diagnostics {
                 let origin = self.origin_of(lint).filter(|origin| suspects.contains(origin));
                 let (Some(change), Some(origin)) = (Change::of(lint), origin) else { continue };
                 if self.edition_at(origin).max(Edition::E2018) == edition
-                    && !fix_of(lint, &lint.spans[0].file_name).is_some_and(|fix| edits.adopt(fix))
+                    && !fix_of(lint, &lint.spans[0].file_name).is_some_and(|fix| {
+                        edits.adopt(fix.into_iter().map(Edit::on_one_line).collect())
+                    })
                 {
                     self.unfixable(&self.sources.place(origin), change, &lint.message)?;
                 }

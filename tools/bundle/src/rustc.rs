@@ -1,22 +1,100 @@
-//! Running bare `rustc` on a bundle, in an empty folder.
+//! Running bare `rustc`.
 
-use std::ffi::OsString;
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
+use serde::{Deserialize, Serialize};
 
+use crate::disk::Scratch;
 use crate::graph::Edition;
 
-const FILE_NAME: &str = "Main.rs";
+/// What a bundle is called when it is compiled, and so in its panics.
+pub const FILE_NAME: &str = "Main.rs";
 
-#[derive(Clone, Debug)]
-pub struct Rustc {
-    pub program: OsString,
-    pub edition: Edition,
-    pub flags: Vec<String>,
+/// With these, the IR follows the source closely, and its symbols spell out their types.
+/// Without `no-prepopulate-passes`, `inline(always)` would reorder things.
+pub const PLAIN_IR: [&str; 3] =
+    ["-Ccodegen-units=1", "-Cno-prepopulate-passes", "-Csymbol-mangling-version=v0"];
+
+#[derive(Clone, Debug, Hash, PartialEq, Serialize, Deserialize)]
+pub struct Compiler {
+    pub program: PathBuf,
+    /// It runs in the workspace, where rustup finds `rust-toolchain.toml`.
+    folder: PathBuf,
+    /// All that `-vV` says.
+    identity: String,
+    pub host: String,
+    /// The `95` of `1.95.0`.
+    pub minor: u64,
+}
+
+impl Compiler {
+    pub fn ask(program: PathBuf, folder: &Path) -> Result<Compiler> {
+        let identity = printed(Command::new(&program).current_dir(folder).arg("-vV"))?;
+        let field = |name| identity.lines().find_map(|line| line.strip_prefix(name));
+        let minor = field("release: 1.").and_then(|rest| rest.split('.').next()?.parse().ok());
+        let (host, minor) = (field("host: ").map(str::to_owned).zip(minor))
+            .with_context(|| format!("{} does not answer like rustc", program.display()))?;
+        Ok(Compiler { program, folder: folder.to_owned(), identity, host, minor })
+    }
+
+    /// The one that `RUSTC` names, to stand in for the judge's, or else this one.
+    pub fn or_chosen(&self) -> Result<Compiler> {
+        match std::env::var_os("RUSTC").filter(|name| !name.is_empty()).map(PathBuf::from) {
+            Some(path) if path.components().count() > 1 => {
+                Compiler::ask(std::path::absolute(path)?, &self.folder)
+            }
+            Some(name) => Compiler::ask(name, &self.folder),
+            None => Ok(self.clone()),
+        }
+    }
+
+    pub fn command(&self) -> Command {
+        let mut command = Command::new(&self.program);
+        command.current_dir(&self.folder);
+        command
+    }
+}
+
+fn printed(command: &mut Command) -> Result<String> {
+    let name = command.get_program().display().to_string();
+    let output = command.output().with_context(|| format!("cannot run {name}"))?;
+    ensure!(
+        output.status.success(),
+        "{name} failed: {}",
+        String::from_utf8_lossy(&output.stderr).trim()
+    );
+    Ok(String::from_utf8(output.stdout)?)
+}
+
+/// The values of the `--cfg` options among `flags`.
+pub fn cfgs_in(flags: &[String]) -> BTreeSet<String> {
+    let apart = flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| pair[1].as_str());
+    let joined = flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
+    apart.chain(joined).map(str::to_owned).collect()
+}
+
+/// The same flags without the time that optimising takes, and the same in all that code can see.
+pub fn unoptimised(flags: &[String]) -> Vec<String> {
+    let mut joined: Vec<String> = Vec::new();
+    for flag in flags {
+        match joined.last_mut().filter(|last| *last == "-C") {
+            Some(last) => *last += flag,
+            None => joined.push(flag.clone()),
+        }
+    }
+    let optimises =
+        |flag: &String| flag == "-O" || flag.contains("opt-level=") && !flag.ends_with('0');
+    // Optimising also turns debug assertions off, unless a later flag says otherwise.
+    let quiet = joined.iter().any(optimises).then(|| "-Cdebug-assertions=off".to_owned());
+    let is_for_speed = |flag: &String| {
+        optimises(flag) || flag.starts_with("-Clto") || flag.starts_with("-Ccodegen-units")
+    };
+    quiet.into_iter().chain(joined.into_iter().filter(|flag| !is_for_speed(flag))).collect()
 }
 
 /// What the compiler said.
@@ -25,6 +103,20 @@ pub struct Report {
 }
 
 impl Report {
+    /// Runs a compiler. It is an error only if that fails without saying what is wrong with the code.
+    pub fn of(compiler: &mut Command) -> Result<Report> {
+        let name = compiler.get_program().display().to_string();
+        let output = compiler.arg("--error-format=json").output();
+        let output = output.with_context(|| format!("cannot run {name}"))?;
+        let stderr = String::from_utf8_lossy(&output.stderr);
+        let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
+        let report = Report { diagnostics: diagnostics.collect() };
+        if !output.status.success() && report.succeeded() {
+            bail!("{name} failed: {}", stderr.trim());
+        }
+        Ok(report)
+    }
+
     pub fn errors(&self) -> impl Iterator<Item = &Diagnostic> {
         let is_summary = |said: &Diagnostic| said.message.starts_with("aborting due to");
         self.diagnostics
@@ -34,6 +126,14 @@ impl Report {
 
     pub fn succeeded(&self) -> bool {
         self.errors().next().is_none()
+    }
+
+    /// Whether the errors are those that a newer compiler might not give.
+    pub fn wants_newer_rust(&self) -> bool {
+        self.errors().any(|error| {
+            error.code.as_ref().is_some_and(|code| code.code == "E0658")
+                || error.message.contains("--edition")
+        })
     }
 }
 
@@ -49,7 +149,7 @@ pub fn primary_spans(diagnostic: &Diagnostic) -> impl Iterator<Item = &Diagnosti
 /// `span` and the macro calls that it came from, innermost first, as far as they are in the bundle.
 pub fn call_sites(span: &DiagnosticSpan) -> impl Iterator<Item = &DiagnosticSpan> {
     let chain = std::iter::successors(Some(span), |span| Some(&span.expansion.as_ref()?.span));
-    chain.filter(|span| span.file_name == FILE_NAME)
+    chain.filter(|span| span.file_name.ends_with(FILE_NAME))
 }
 
 /// The name of the lint, if `diagnostic` is one.
@@ -57,75 +157,72 @@ pub fn lint_name(diagnostic: &Diagnostic) -> Option<&str> {
     diagnostic.code.as_ref().map(|code| code.code.as_str()).filter(|code| !code.starts_with('E'))
 }
 
+/// A compiler, set up as a judge sets it up for a bundle.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Rustc {
+    pub compiler: Compiler,
+    pub edition: Edition,
+    pub flags: Vec<String>,
+}
+
 impl Rustc {
     /// Type-checks `text`, with `extra` flags for lints.
     pub fn analyze(&self, text: &str, extra: &[impl AsRef<str>]) -> Result<Report> {
-        let extra = extra.iter().map(AsRef::as_ref);
-        self.run(
-            text,
-            self.flags.iter().map(String::as_str).chain(extra).chain(["--emit=metadata"]),
-            None,
-        )
+        self.with_text(text, |mut rustc, folder| {
+            rustc.args(unoptimised(&self.flags)).args(extra.iter().map(AsRef::as_ref));
+            Report::of(rustc.args(["--emit=metadata", "--out-dir"]).arg(folder))
+        })
     }
 
-    /// Compiles and links `text`, without the time that optimising takes.
+    /// Compiles `text` as far as LLVM's IR, and returns that too.
+    pub fn translate(&self, text: &str) -> Result<(Report, String)> {
+        self.with_text(text, |mut rustc, folder| {
+            rustc.args(unoptimised(&self.flags)).args(PLAIN_IR);
+            let report = Report::of(rustc.args(["--emit=llvm-ir", "--out-dir"]).arg(folder))?;
+            Ok((report, fs::read_to_string(folder.join("Main.ll")).unwrap_or_default()))
+        })
+    }
+
+    /// Compiles and links `text`, without optimising.
     pub fn check(&self, text: &str) -> Result<Report> {
-        let optimises =
-            |flag: &str| flag == "-O" || flag.contains("opt-level=") && !flag.ends_with('0');
-        let sets_assertions = self.flags.iter().any(|flag| flag.contains("debug-assertions"));
-        let flags = self.flags.iter().map(|flag| match flag.as_str() {
-            flag if !optimises(flag) => flag,
-            // Optimising also turns debug assertions off, which code can see.
-            flag if flag.starts_with('-') => {
-                if sets_assertions {
-                    "-Copt-level=0"
-                } else {
-                    "-Cdebug-assertions=off"
-                }
-            }
-            _ => {
-                if sets_assertions {
-                    "opt-level=0"
-                } else {
-                    "debug-assertions=off"
-                }
-            }
-        });
-        self.run(text, flags, None)
+        self.with_text(text, |mut rustc, folder| {
+            Report::of(rustc.args(unoptimised(&self.flags)).arg("--out-dir").arg(folder))
+        })
     }
 
-    /// Compiles `text` to `program`, exactly as the judge does.
-    pub fn build(&self, text: &str, program: &Path) -> Result<Report> {
-        self.run(text, self.flags.iter().map(String::as_str), Some(program))
+    /// Compiles `text` to `program` as the judge does, with `extra` flags after the judge's.
+    pub fn build(&self, text: &str, program: &Path, extra: &[String]) -> Result<Report> {
+        // rustc refuses `-O` beside `-Copt-level`.
+        let flags = self
+            .flags
+            .iter()
+            .filter(|flag| *flag != "-O" || !extra.iter().any(|flag| flag.contains("opt-level")));
+        self.with_text(text, |mut rustc, _| {
+            Report::of(rustc.args(flags).args(extra).arg("-o").arg(program))
+        })
     }
 
-    fn run<'a>(
+    /// The `cfg` options that hold here, as `name` or `name="value"`.
+    pub fn cfgs(&self) -> Result<BTreeSet<String>> {
+        let mut rustc = self.compiler.command();
+        Ok(printed(rustc.args(&self.flags).arg("--print=cfg"))?
+            .lines()
+            .map(str::to_owned)
+            .collect())
+    }
+
+    /// Puts `text` alone in a folder, and hands `work` the start of a command and that folder.
+    pub fn with_text<T>(
         &self,
         text: &str,
-        flags: impl Iterator<Item = &'a str>,
-        program: Option<&Path>,
-    ) -> Result<Report> {
-        let folder = tempfile::tempdir()?;
-        fs::write(folder.path().join(FILE_NAME), text)?;
-        let mut rustc = Command::new(&self.program);
-        rustc.current_dir(folder.path()).args([
-            "--edition",
-            &self.edition.to_string(),
-            "--error-format=json",
-        ]);
-        rustc.args(flags).arg(FILE_NAME).arg("-o").arg(program.unwrap_or(Path::new("Main")));
-        let output =
-            rustc.output().with_context(|| format!("cannot run {}", self.program.display()))?;
-        let stderr = String::from_utf8_lossy(&output.stderr);
-        let report = Report {
-            diagnostics: stderr
-                .lines()
-                .filter_map(|line| serde_json::from_str(line).ok())
-                .collect(),
-        };
-        if !output.status.success() && report.succeeded() {
-            bail!("{} failed: {}", self.program.display(), stderr.trim());
-        }
-        Ok(report)
+        work: impl FnOnce(Command, &Path) -> Result<T>,
+    ) -> Result<T> {
+        let scratch = Scratch::new()?;
+        let file = scratch.join(FILE_NAME);
+        fs::write(&file, text).with_context(|| format!("cannot write {}", file.display()))?;
+        let mut rustc = self.compiler.command();
+        rustc.arg(format!("--edition={}", self.edition)).arg(file);
+        rustc.arg(format!("--remap-path-prefix={}=", scratch.path().display()));
+        work(rustc, scratch.path())
     }
 }

@@ -120,6 +120,22 @@ impl Node {
         self.tokens.last().expect("a node has tokens")
     }
 
+    /// Where in its code the name stands, if it is a function.
+    pub fn function_name_at(&self) -> Option<usize> {
+        let code = matches!(self.item, Item::Value | Item::Member).then(|| self.code())?;
+        Some(
+            code.windows(2).position(|pair| pair[0].is("fn") && pair[1].name() == self.name())? + 1,
+        )
+    }
+
+    pub fn is_function(&self) -> bool {
+        self.function_name_at().is_some()
+    }
+
+    pub fn has_body(&self) -> bool {
+        self.tokens.last().is_some_and(|last| last.is("{"))
+    }
+
     pub fn is_exported_macro(&self) -> bool {
         matches!(self.item, Item::Macro(_)) && self.attribute("macro_export").is_some()
     }

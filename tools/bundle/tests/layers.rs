@@ -4,8 +4,9 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use only those before it.
-const CORE: &str = "ids limits files graph syntax macros tree settle names load prune link print";
-const SHELL: &str = "disk judge rustc edition cargo assemble review output clipboard pipeline";
+const CORE: &str =
+    "ids limits files graph syntax macros tree settle names load prune link print confirm";
+const SHELL: &str = "disk judge rustc edition cargo reference assemble review advice output clipboard attempt pipeline";
 const MACHINE: [&str; 8] = [
     "cargo_metadata",
     "cargo_config2",

@@ -1,105 +1,186 @@
 //! The crates that a binary is built from, with the features that Cargo gives each.
+//!
+//! They come from `cargo tree`. `cargo metadata` cannot tell: it merges the features of all
+//! members, tests and build scripts.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::VersionReq;
-use cargo_metadata::{DependencyKind, Package, PackageId, Target};
+use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 
-use super::Workspace;
+use super::describe::as_crate;
+use super::packages::{Label, Packages};
 use super::workspace::output_of;
+use super::{Binary, Workspace};
+use crate::disk::digest;
 use crate::graph::{Crate, Graph, Role};
 use crate::ids::CrateId;
 use crate::judge::Judge;
+use crate::rustc::cfgs_in;
 
-impl Graph {
-    pub fn resolve(
+/// Cargo's `--features` and `--no-default-features`.
+pub struct Features<'a> {
+    pub named: &'a [String],
+    pub no_default: bool,
+}
+
+pub struct Resolved {
+    pub graph: Graph,
+    /// The arguments that give a Cargo command the same features.
+    pub feature_arguments: Vec<String>,
+    /// Stands for all the third-party packages of the build, with their features.
+    pub third_party: u64,
+}
+
+/// A package in one build.
+#[derive(Default)]
+struct Node {
+    features: BTreeSet<String>,
+    children: BTreeSet<Label>,
+    /// If not, only procedural macros use it.
+    is_in_program: bool,
+}
+
+impl Resolved {
+    pub fn of(
         workspace: &Workspace,
-        package: &Package,
-        binary: &Target,
+        binary: Binary,
         judge: &Judge,
-    ) -> Result<Graph> {
-        let mut builder = Builder {
-            workspace,
-            judge,
-            features: active_features(workspace, package)?,
-            common_cfgs: cfgs_in(&workspace.rustflags.flags),
-            crates: Vec::new(),
-        };
-        builder.add(package, binary, Role::Solution)?;
-        if let Some(library) = library_of(package) {
-            let id = builder.add(package, library, Role::Inlined)?;
+        features: &Features,
+    ) -> Result<Self> {
+        let named = features.named.iter().map(|list| format!("--features={list}"));
+        let no_default = features.no_default.then(|| "--no-default-features".to_owned());
+        let feature_arguments = Vec::from_iter(named.chain(no_default));
+        let (root, nodes) = ask_cargo(workspace, binary, &feature_arguments)?;
+        let missing = binary.target.required_features.iter();
+        let missing =
+            missing.filter(|name| !name.contains('/') && !nodes[&root].features.contains(*name));
+        let missing = Vec::from_iter(missing.map(String::as_str)).join(",");
+        ensure!(missing.is_empty(), "{} needs `--features {missing}`", binary.target.name);
+
+        let mut source = Packages::new(workspace, binary, &feature_arguments);
+        let used = nodes.iter().filter(|(_, node)| node.is_in_program);
+        let packages =
+            used.map(|(label, _)| Ok((label, source.get(label)?))).collect::<Result<_>>()?;
+        let common_cfgs = cfgs_in(&workspace.rustflags);
+        let mut builder =
+            Builder { judge, nodes: &nodes, packages, common_cfgs, crates: Vec::new() };
+        builder.add(&root, binary.target, Role::Solution)?;
+        if let Some(library) = library_of(binary.package) {
+            let id = builder.add(&root, library, Role::Inlined)?;
             builder.crates[0].dependencies.insert(library.name.replace('-', "_"), id);
         }
-        Ok(Graph { crates: builder.crates })
+        let published = nodes.iter().filter(|(label, _)| label.folder().is_none());
+        let third_party =
+            digest(Vec::from_iter(published.map(|(label, node)| (label, &node.features))));
+        Ok(Resolved { graph: Graph { crates: builder.crates }, feature_arguments, third_party })
     }
 }
 
-/// The values of the `--cfg` options among `flags`.
-pub fn cfgs_in(flags: &[String]) -> BTreeSet<String> {
-    let apart = flags.windows(2).filter(|pair| pair[0] == "--cfg").map(|pair| pair[1].as_str());
-    let joined = flags.iter().filter_map(|flag| flag.strip_prefix("--cfg="));
-    apart.chain(joined).map(str::to_owned).collect()
+fn ask_cargo(
+    workspace: &Workspace,
+    binary: Binary,
+    features: &[String],
+) -> Result<(Label, BTreeMap<Label, Node>)> {
+    let mut tree = workspace.cargo();
+    tree.args(["tree", "--prefix=depth", "--format= {f} {p}", "--color=never"]);
+    tree.arg(if binary.target.is_example() { "--edges=normal,dev" } else { "--edges=normal" });
+    tree.args(["--target", &workspace.compiler.host, "--package", &binary.package.id.repr]);
+    let tree = output_of(tree.args(features))?;
+
+    let mut nodes: BTreeMap<Label, Node> = BTreeMap::new();
+    // From the root down to the current line, each with whether it is a procedural macro.
+    let mut path: Vec<(Label, bool)> = Vec::new();
+    for line in tree.lines().filter(|line| !line.starts_with('[')) {
+        let mut words = line.trim_end_matches(" (*)").splitn(5, ' ');
+        let [depth, enabled, name, version, rest] = [(); 5].map(|()| words.next().unwrap_or(""));
+        path.truncate(
+            depth.parse().with_context(|| format!("unexpected line from `cargo tree`: {line}"))?,
+        );
+        let source = rest.trim_start_matches("(proc-macro)").trim_start();
+        let source =
+            source.strip_prefix('(').and_then(|source| source.strip_suffix(')')).unwrap_or("");
+        let [name, version, source] =
+            [name, version.trim_start_matches('v'), source].map(str::to_owned);
+        let label = Label { name, version, source };
+        if let Some((parent, _)) = path.last() {
+            nodes.entry(parent.clone()).or_default().children.insert(label.clone());
+        }
+        let node = nodes.entry(label.clone()).or_default();
+        // What a procedural macro depends on is built apart, for the compiler.
+        if !path.iter().any(|&(_, is_macro)| is_macro) {
+            node.features = enabled.split_terminator(',').map(str::to_owned).collect();
+            node.is_in_program = true;
+        }
+        path.push((label, rest.starts_with("(proc-macro)")));
+    }
+    Ok((path.first().context("`cargo tree` printed nothing")?.0.clone(), nodes))
 }
 
 struct Builder<'a> {
-    workspace: &'a Workspace,
     judge: &'a Judge,
-    features: HashMap<PackageId, Vec<String>>,
+    nodes: &'a BTreeMap<Label, Node>,
+    packages: BTreeMap<&'a Label, Package>,
     common_cfgs: BTreeSet<String>,
     crates: Vec<Crate>,
 }
 
 impl Builder<'_> {
-    fn add(&mut self, package: &Package, target: &Target, role: Role) -> Result<CrateId> {
-        let same = |known: &Crate| {
-            known.root == target.src_path
-                && known.name == target.name.replace('-', "_")
-                && Some(known.package.folder.as_path())
-                    == package.manifest_path.as_std_path().parent()
-        };
+    fn add(&mut self, label: &Label, target: &Target, role: Role) -> Result<CrateId> {
+        let (package, node) = (self.packages[label].clone(), &self.nodes[label]);
+        let mut krate = as_crate(&package, target, role, self.crates.first())?;
+        let same =
+            |known: &Crate| known.package.folder == krate.package.folder && known.role == role;
         if let Some(index) = self.crates.iter().position(same) {
             return Ok(CrateId(index));
         }
         let id = CrateId(self.crates.len());
-        let features = self.features[&package.id].iter().map(|name| format!("feature={name:?}"));
-        let cfgs = features.chain(self.common_cfgs.iter().cloned()).collect();
-        self.crates.push(Crate {
-            cfgs,
-            ..super::describe::as_crate(package, target, role, self.crates.first())?
-        });
+        let features = node.features.iter().map(|name| format!("feature={name:?}"));
+        krate.cfgs = features.chain(self.common_cfgs.iter().cloned()).collect();
+        self.crates.push(krate);
         if matches!(role, Role::Provided | Role::ProcMacro) {
             return Ok(id);
         }
-        let metadata = &self.workspace.metadata;
-        let mut nodes = metadata.resolve.iter().flat_map(|resolve| &resolve.nodes);
-        let node = nodes.find(|node| node.id == package.id).context("cargo resolved nothing")?;
-        for edge in &node.deps {
-            let normal = edge.dep_kinds.iter().any(|info| info.kind == DependencyKind::Normal);
-            let dependency = &metadata[&edge.pkg];
-            let built = normal && self.features.contains_key(&edge.pkg);
-            let Some(library) = library_of(dependency).filter(|_| built) else { continue };
+        for child in &node.children {
+            let Some(dependency) = self.packages.get(child) else { continue };
+            let is_meant = |wanted: &&Dependency| {
+                dependency.name == wanted.name
+                    && (wanted.kind == DependencyKind::Normal
+                        || wanted.kind == DependencyKind::Development && target.is_example())
+            };
+            // One package can be a dependency twice, in two versions or from two folders.
+            let wanted = package.dependencies.iter().filter(is_meant).min_by_key(|wanted| {
+                let is_elsewhere =
+                    wanted.path.as_deref() != child.folder().and_then(|path| path.try_into().ok());
+                let is_off = wanted.optional && !is_turned_on(&package, &node.features, wanted);
+                (!wanted.req.matches(&dependency.version), is_elsewhere, is_off)
+            });
+            let Some((wanted, library)) = wanted.zip(library_of(dependency).cloned()) else {
+                continue;
+            };
+            let name = wanted.rename.as_ref().unwrap_or(&library.name).replace('-', "_");
             let role = match () {
-                () if self.is_provided(dependency) => Role::Provided,
+                () if self.is_provided(dependency, &self.nodes[child]) => Role::Provided,
                 () if library.is_proc_macro() => Role::ProcMacro,
                 () => Role::Inlined,
             };
-            let added = self.add(dependency, library, role)?;
-            self.crates[id.0].dependencies.insert(edge.name.clone(), added);
+            let added = self.add(child, &library, role)?;
+            self.crates[id.0].dependencies.insert(name, added);
         }
         Ok(id)
     }
 
     /// Whether the judge has this very crate, in a version that all its users here accept, with
     /// all the features that they need.
-    fn is_provided(&self, package: &Package) -> bool {
+    fn is_provided(&self, package: &Package, node: &Node) -> bool {
         let Some(theirs) = self.judge.crates.get(package.name.as_str()) else { return false };
         let compatible = |version| {
             VersionReq::parse(&format!("^{version}"))
                 .is_ok_and(|range| range.matches(&package.version) && range.matches(&theirs.0))
         };
-        let mut requirements = (self.features.keys())
-            .flat_map(|user| &self.workspace.metadata[user].dependencies)
+        let mut requirements = (self.packages.values())
+            .flat_map(|user| &user.dependencies)
             .filter(|wanted| wanted.kind == DependencyKind::Normal && package.name == wanted.name)
             .filter(|wanted| wanted.req.matches(&package.version));
 
@@ -115,54 +196,17 @@ impl Builder<'_> {
         package.source.as_ref().is_some_and(|source| source.is_crates_io())
             && compatible(std::cmp::min(&theirs.0, &package.version))
             && requirements.all(|wanted| wanted.req.matches(&theirs.0))
-            && self.features[&package.id].iter().all(|name| available.contains(name.as_str()))
+            && node.features.iter().all(|name| available.contains(name.as_str()))
     }
+}
+
+fn is_turned_on(package: &Package, features: &BTreeSet<String>, optional: &Dependency) -> bool {
+    let name = optional.rename.as_ref().unwrap_or(&optional.name);
+    let mut implied = features.iter().filter_map(|feature| package.features.get(feature)).flatten();
+    implied.any(|entry| entry.trim_start_matches("dep:").split('/').next() == Some(name))
 }
 
 fn library_of(package: &Package) -> Option<&Target> {
     let linkable = |target: &&Target| target.is_lib() || target.is_rlib() || target.is_proc_macro();
     package.targets.iter().find(linkable)
-}
-
-/// The packages of this one build, and their features. `cargo metadata` cannot tell: it merges the
-/// features of all members, tests and build scripts.
-fn active_features(
-    workspace: &Workspace,
-    root: &Package,
-) -> Result<HashMap<PackageId, Vec<String>>> {
-    let mut tree = workspace.cargo();
-    tree.args(["tree", "--edges=normal", "--prefix=depth", "--format= {f} {p}", "--color=never"]);
-    let tree = output_of(tree.args(["--target", &workspace.host, "--package", &root.id.repr]))?;
-
-    let mut features = HashMap::new();
-    let mut inside_proc_macro = None;
-    for line in tree.lines() {
-        let unexpected = || format!("unexpected line from `cargo tree`: {line}");
-        let mut words = line.splitn(5, ' ');
-        let [depth, enabled, name, version, source] = [(); 5].map(|()| words.next().unwrap_or(""));
-        let depth: usize = depth.parse().with_context(unexpected)?;
-        // What a procedural macro depends on is built apart, for the compiler.
-        if inside_proc_macro.is_some_and(|macro_depth| depth > macro_depth) {
-            continue;
-        }
-        inside_proc_macro = source.starts_with("(proc-macro)").then_some(depth);
-        let package = (workspace.metadata.packages.iter())
-            .filter(|package| package.name == name && format!("v{}", package.version) == version)
-            .max_by_key(|package| source_likeness(package, source))
-            .with_context(unexpected)?;
-        let enabled = enabled.split_terminator(',').map(str::to_owned).collect();
-        features.insert(package.id.clone(), enabled);
-    }
-    Ok(features)
-}
-
-/// Tells apart packages of one name and version, by the folder or commit that `cargo tree` shows.
-fn source_likeness(package: &Package, shown: &str) -> u8 {
-    let hint = match &package.source {
-        None => package.manifest_path.parent().map(|folder| format!("({folder})")),
-        Some(source) => {
-            source.repr.rsplit_once('#').and_then(|(_, commit)| commit.get(..8)).map(Into::into)
-        }
-    };
-    hint.map_or(1, |hint| if shown.contains(&hint) { 2 } else { 0 })
 }

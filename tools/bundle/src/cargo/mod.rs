@@ -1,10 +1,15 @@
-//! Everything that is learnt from Cargo: packages, features, build scripts and edition lints.
+//! Everything that is learnt from Cargo: problems, packages, features and build scripts.
 
-mod check;
+mod binaries;
 mod describe;
+mod freshness;
 mod graph;
+mod packages;
+mod prebuilt;
 mod workspace;
 
-pub(crate) use check::{check, provided_libraries};
-pub(crate) use graph::cfgs_in;
+pub use binaries::Binary;
+pub use freshness::Freshness;
+pub(crate) use graph::{Features, Resolved};
+pub(crate) use prebuilt::Prebuilt;
 pub use workspace::Workspace;

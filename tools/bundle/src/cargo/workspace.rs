@@ -1,112 +1,162 @@
-//! Finding the workspace, and a binary in it.
+//! Opening a workspace, and running Cargo in it.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::OnceLock;
 
-use anyhow::{Context, Result, anyhow, bail, ensure};
-use cargo_config2::{Config, EnvConfigValue, Flags};
-use cargo_metadata::{Metadata, MetadataCommand, Package, Target};
+use anyhow::{Context, Result, bail, ensure};
+use cargo_config2::{Config, EnvConfigValue, ResolveOptions};
+use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 use crate::judge::Judge;
+use crate::rustc::Compiler;
 
 /// A Cargo workspace.
 #[derive(Debug)]
 pub struct Workspace {
-    pub(crate) metadata: Metadata,
-    pub(crate) rustflags: Flags,
+    /// Only the members. Asking for more would need every member's dependencies downloaded.
+    pub(crate) members: Metadata,
+    everything: OnceLock<Option<Metadata>>,
+    /// Where it was opened from.
+    pub(crate) start: PathBuf,
+    pub(crate) rustflags: Vec<String>,
     /// The `[env]` of Cargo's configuration.
     pub(crate) variables: BTreeMap<String, EnvConfigValue>,
-    pub(crate) host: String,
+    /// The one that Cargo uses here.
+    pub(crate) compiler: Compiler,
 }
 
 impl Workspace {
     /// Opens the workspace of `manifest`, or of the current folder.
     pub fn open(manifest: Option<&Path>) -> Result<Workspace> {
         let manifest = manifest.map(std::path::absolute).transpose()?;
-        let folder = match &manifest {
+        let start = match &manifest {
             Some(manifest) => {
                 ensure!(manifest.is_file(), "there is no manifest at {}", manifest.display());
                 manifest.parent().unwrap_or(manifest).to_owned()
             }
             None => std::env::current_dir()?,
         };
-        let config = Config::load_with_cwd(&folder)?;
-        let host = config.host_triple()?.to_owned();
-        let mut query = MetadataCommand::new();
-        query.current_dir(folder).other_options(["--filter-platform".to_owned(), host.clone()]);
-        if let Some(manifest) = manifest {
-            query.manifest_path(manifest);
-        }
-        let json = output_of(query.cargo_command().env_remove("RUSTC"))?;
-        let rustflags = config.rustflags(host.as_str())?.unwrap_or_default();
-        Ok(Workspace {
-            metadata: MetadataCommand::parse(json)?,
-            rustflags,
-            variables: config.env,
-            host,
-        })
+        let members = members_of(&start, manifest.as_deref())?;
+        let compiler = Compiler::ask("rustc".into(), members.workspace_root.as_std_path())?;
+        let environment = std::env::vars_os().filter(|(name, _)| name != "RUSTC");
+        let options = ResolveOptions::default().env(environment).host_triple(&compiler.host);
+        let config = Config::load_with_options(&start, options)?;
+        let rustflags = config.rustflags(compiler.host.as_str())?.unwrap_or_default().flags;
+        let (everything, variables) = (OnceLock::new(), config.env);
+        Ok(Workspace { members, everything, start, rustflags, variables, compiler })
     }
 
-    /// What `cargo metadata` says about it.
+    /// What `cargo metadata` says about it. Where a dependency cannot be had, as when one is not
+    /// downloaded and there is no network, it holds only the members.
     pub fn metadata(&self) -> &Metadata {
-        &self.metadata
+        let ask = || self.everything(&[]).ok();
+        self.everything.get_or_init(ask).as_ref().unwrap_or(&self.members)
+    }
+
+    pub(super) fn everything(&self, options: &[String]) -> Result<Metadata> {
+        let mut cargo = self.cargo();
+        cargo.args(["metadata", "--format-version=1", "--filter-platform", &self.compiler.host]);
+        Ok(MetadataCommand::parse(output_of(cargo.args(options))?)?)
+    }
+
+    #[doc(hidden)]
+    pub fn members(&self) -> &Metadata {
+        &self.members
+    }
+
+    #[doc(hidden)]
+    pub fn host(&self) -> &str {
+        &self.compiler.host
     }
 
     /// The judge called `name`, else the one that `package` names, else the workspace's default.
     pub fn judge(&self, name: Option<&str>, package: &Package) -> Result<Judge> {
-        Judge::choose(name, package, &self.metadata)
+        Judge::choose(name, package, &self.members)
     }
 
     /// A `cargo` command in the workspace. `RUSTC` is the judge's compiler, not Cargo's.
     pub fn cargo(&self) -> Command {
-        let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
-        cargo.current_dir(&self.metadata.workspace_root).env_remove("RUSTC");
-        cargo
+        cargo_in(self.root())
     }
 
-    pub(crate) fn package(&self, name: Option<&str>) -> Result<&Package> {
-        let mut packages = self.metadata.workspace_packages();
-        packages.retain(|package| package.targets.iter().any(Target::is_bin));
-        let found = match (name, packages.as_slice()) {
-            (Some(name), _) => packages.iter().copied().find(|package| package.name == name),
-            (None, &[only]) => Some(only),
-            (None, _) => self.metadata.root_package().filter(|root| packages.contains(root)),
-        };
-        found.ok_or_else(|| {
-            let known = list(packages.iter().map(|package| package.name.as_str()));
-            match name {
-                Some(name) => anyhow!("no package {name:?} has a binary; known packages: {known}"),
-                None => anyhow!("name the package to bundle; known packages: {known}"),
-            }
-        })
+    pub(crate) fn root(&self) -> &Path {
+        self.members.workspace_root.as_std_path()
     }
 
-    pub(crate) fn binary<'a>(package: &'a Package, name: Option<&str>) -> Result<&'a Target> {
-        let binaries: Vec<_> = package.targets.iter().filter(|target| target.is_bin()).collect();
-        let found = match (name.or(package.default_run.as_deref()), binaries.as_slice()) {
-            (Some(name), _) => binaries.iter().copied().find(|target| target.name == name),
-            (None, &[only]) => Some(only),
-            (None, _) => None,
+    /// Where the bundler keeps what it has built.
+    pub(crate) fn cache(&self) -> PathBuf {
+        self.members.target_directory.join("cp-bundle").into()
+    }
+
+    /// The files that hold, or could hold, settings for every build.
+    #[doc(hidden)]
+    pub fn settings_files(&self) -> Vec<PathBuf> {
+        let names =
+            [".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
+        let above = self.root().ancestors().flat_map(|folder| names.map(|name| folder.join(name)));
+        let found = cargo_config2::Walk::new(self.root());
+        above.chain(found).chain([self.root().join("Cargo.toml")]).collect()
+    }
+
+    /// Whether `cargo build --release` has `check`, such as `overflow-checks`, turned on.
+    pub(crate) fn release_has(&self, check: &str) -> bool {
+        let in_file = |path: &PathBuf| {
+            let table: toml::Table = std::fs::read_to_string(path).ok()?.parse().ok()?;
+            table.get("profile")?.get("release")?.get(check)?.as_bool()
         };
-        found.with_context(|| {
-            let known = list(binaries.iter().map(|target| target.name.as_str()));
-            format!("choose a binary of {} with --bin; known binaries: {known}", package.name)
-        })
+        let variable = format!("CARGO_PROFILE_RELEASE_{}", check.to_uppercase().replace('-', "_"));
+        let in_variable = std::env::var(variable).ok().map(|value| value == "true");
+        let is_flag = |flag: &String| {
+            flag.split_once(check)
+                .is_some_and(|(_, value)| ["", "=y", "=yes", "=on", "=true"].contains(&value))
+        };
+        self.rustflags.iter().any(is_flag)
+            || in_variable.or_else(|| self.settings_files().iter().find_map(in_file)) == Some(true)
     }
 }
 
-fn list<'a>(names: impl Iterator<Item = &'a str>) -> String {
-    let mut names: Vec<_> = names.collect();
-    names.sort_unstable();
-    if names.is_empty() { "none".to_owned() } else { names.join(", ") }
+fn cargo_in(folder: &Path) -> Command {
+    let mut cargo = Command::new(std::env::var_os("CARGO").unwrap_or("cargo".into()));
+    cargo.current_dir(folder).env_remove("RUSTC");
+    cargo
+}
+
+/// The members of the workspace that `manifest`, or else `folder`, is in.
+pub(super) fn members_of(folder: &Path, manifest: Option<&Path>) -> Result<Metadata> {
+    let mut cargo = cargo_in(folder);
+    cargo.args(["metadata", "--format-version=1", "--no-deps"]);
+    if let Some(manifest) = manifest {
+        cargo.arg("--manifest-path").arg(manifest);
+    }
+    Ok(MetadataCommand::parse(output_of(&mut cargo).map_err(with_advice)?)?)
+}
+
+/// One folder without a manifest among `crates/*` stops every Cargo command.
+fn with_advice(error: anyhow::Error) -> anyhow::Error {
+    let words = error.to_string();
+    let member = words.split_once("manifest for workspace member `");
+    match member.and_then(|(_, rest)| rest.split('`').next()) {
+        Some(folder) if !Path::new(folder).join("Cargo.toml").exists() => anyhow::anyhow!(
+            "Cargo takes {folder} for a member of the workspace, but it has no Cargo.toml; \
+             move that folder away, or list it under `exclude` in [workspace]"
+        ),
+        _ => error,
+    }
 }
 
 /// Runs a Cargo query, and passes on Cargo's own words if it fails.
 pub(super) fn output_of(cargo: &mut Command) -> Result<String> {
     let output = cargo.output().context("cannot run cargo")?;
     if !output.status.success() {
-        bail!("{}", String::from_utf8_lossy(&output.stderr).trim().trim_start_matches("error: "));
+        bail!("{}", complaint(&output.stderr));
     }
     Ok(String::from_utf8(output.stdout)?)
+}
+
+/// Cargo's error, without the progress lines before it.
+pub(super) fn complaint(stderr: &[u8]) -> String {
+    let words = String::from_utf8_lossy(stderr);
+    words.split_once("error: ").map_or(&*words, |(_, rest)| rest).trim().to_owned()
 }

@@ -7,6 +7,7 @@ mod scratch;
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 use std::{fs, io};
 
 use cargo_config2::EnvConfigValue;
@@ -60,4 +61,36 @@ impl Files for Disk<'_> {
 /// `path` with its links resolved, or as it is if there is no such file.
 pub fn canonical(path: &Path) -> PathBuf {
     dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned())
+}
+
+/// When the file was last written, if it exists.
+pub fn modified(path: &Path) -> Option<SystemTime> {
+    fs::metadata(path).and_then(|found| found.modified()).ok()
+}
+
+/// The files of the package in `folder`, without what is hidden, built or another package's.
+pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    let is_its_own = |entry: &walkdir::DirEntry| {
+        let is_apart =
+            ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|name| entry.path().join(name).exists());
+        let name = entry.file_name().to_string_lossy();
+        let is_ours = ["target", "samples", "submit.rs", "Cargo.lock"].contains(&&*name);
+        entry.depth() == 0 || !(is_apart || is_ours || name.starts_with('.'))
+    };
+    let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_its_own).flatten();
+    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
+}
+
+/// The files and the variables that a `.d` file of rustc or Cargo lists.
+pub fn read_dependencies(path: &Path) -> io::Result<(Vec<PathBuf>, Vec<String>)> {
+    let text = fs::read_to_string(path)?;
+    let (_, list) = text.lines().find_map(|line| line.split_once(": ")).unwrap_or_default();
+    let list = list.replace("\\ ", "\0");
+    let files = list.split(' ').filter(|word| !word.is_empty());
+    let variables =
+        text.lines().filter_map(|line| line.strip_prefix("# env-dep:")?.split('=').next());
+    Ok((
+        files.map(|word| word.replace('\0', " ").into()).collect(),
+        variables.map(str::to_owned).collect(),
+    ))
 }

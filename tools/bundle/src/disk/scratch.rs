@@ -40,6 +40,11 @@ impl Scratch {
         make().with_context(|| format!("cannot make a folder in {}", parent.display()))
     }
 
+    /// Gives it up without removing it, which a later run will do.
+    pub fn leave(self) -> PathBuf {
+        self.folder.keep()
+    }
+
     /// The folder itself.
     pub fn path(&self) -> &Path {
         self.folder.path()

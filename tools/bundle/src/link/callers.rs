@@ -76,7 +76,8 @@ impl Callers {
         modules: &ModuleNames,
     ) -> Option<String> {
         let node = &analysis.tree[id];
-        self.has_copy(id, krate).then(|| format!("{}_from_{}", node.name(), modules.of(node.krate)))
+        self.has_copy(id, krate)
+            .then(|| modules.unused(format!("{}_from_{}", node.name(), modules.of(node.krate))))
     }
 
     /// The file that `include!` in the macro starts from, unless the calls are in several folders.

@@ -4,6 +4,7 @@
 //! each other and with the solution's imports. So each macro stays where it is, under its own name,
 //! and imports carry it to the root of its library.
 
+use super::ModuleNames;
 use crate::ids::NodeId;
 use crate::prune::Analysis;
 use crate::syntax::{Origin, Tokens, quote};
@@ -13,6 +14,7 @@ use crate::tree::Node;
 /// else, such as a function that is private or has to keep another visibility.
 pub struct Export {
     name: String,
+    holder: String,
     conditions: Tokens,
     origin: Origin,
 }
@@ -30,29 +32,41 @@ fn is_simple(analysis: &Analysis, id: NodeId) -> bool {
 }
 
 /// The path, from its library's root, that names the macro and nothing else.
-pub fn path_of(analysis: &Analysis, id: NodeId) -> String {
+pub fn path_of(analysis: &Analysis, modules: &ModuleNames, id: NodeId) -> String {
     let name = &analysis.tree[id].code()[2].text;
-    if is_simple(analysis, id) { name.to_string() } else { format!("{}::{name}", holder(name)) }
+    if is_simple(analysis, id) {
+        name.to_string()
+    } else {
+        format!("{}::{name}", holder(name, modules))
+    }
 }
 
-fn holder(name: &str) -> String {
-    format!("{}_macro", name.trim_start_matches("r#"))
+fn holder(name: &str, modules: &ModuleNames) -> String {
+    modules.unused(format!("{}_macro", name.trim_start_matches("r#")))
 }
 
 impl Export {
     /// Appends what follows the definition. Returns what is left to do further up, if anything.
-    pub fn of(analysis: &Analysis, id: NodeId, out: &mut Tokens) -> Option<Export> {
+    pub fn of(
+        analysis: &Analysis,
+        modules: &ModuleNames,
+        id: NodeId,
+        out: &mut Tokens,
+    ) -> Option<Export> {
         let node = &analysis.tree[id];
         let name = node.code()[2].text.to_string();
-        let export = Export { conditions: node.conditions(), origin: node.origin(), name };
+        let export = Export {
+            conditions: node.conditions(),
+            origin: node.origin(),
+            holder: holder(&name, modules),
+            name,
+        };
         let import = format!("pub(crate) use {};", export.name);
         if is_simple(analysis, id) {
             out.extend(export.statement(&import));
             return None;
         }
-        out.extend(
-            export.statement(&format!("pub(crate) mod {} {{ {import} }}", holder(&export.name))),
-        );
+        out.extend(export.statement(&format!("pub(crate) mod {} {{ {import} }}", export.holder)));
         Some(export)
     }
 
@@ -60,14 +74,12 @@ impl Export {
     pub fn through_module(mut self, module: &Node, out: &mut Tokens) -> Export {
         self.conditions.extend(module.conditions());
         let name = &module.tokens[module.tokens.len() - 2].text;
-        out.extend(
-            self.statement(&format!("pub(crate) use self::{name}::{};", holder(&self.name))),
-        );
+        out.extend(self.statement(&format!("pub(crate) use self::{name}::{};", self.holder)));
         self
     }
 
     pub fn at_root(&self) -> Tokens {
-        self.statement(&format!("pub(crate) use self::{}::{};", holder(&self.name), self.name))
+        self.statement(&format!("pub(crate) use self::{}::{};", self.holder, self.name))
     }
 
     fn statement(&self, code: &str) -> Tokens {

@@ -58,7 +58,7 @@ impl Imports {
                     let path = format!(
                         "{}::{}",
                         modules.path(tree[*definition].krate),
-                        exports::path_of(analysis, *definition)
+                        exports::path_of(analysis, modules, *definition)
                     );
                     add(*module, format!("#[allow(unused_imports)] use {};", renamed(&path, name)));
                 }

@@ -62,7 +62,16 @@ impl<'a, 's> Linker<'a, 's> {
 
     pub fn link(mut self) -> Result<Linked> {
         let (tree, graph) = (self.analysis.tree, self.analysis.graph);
-        let solution = self.braces(tree.root(CrateId::SOLUTION), &mut Vec::new())?;
+        let mut solution = self.braces(tree.root(CrateId::SOLUTION), &mut Vec::new())?;
+        if self.live.has_dropped_unlikely {
+            // Anywhere else, what is left might compile and do the wrong thing.
+            let guard = format!(
+                "\n\n#[cfg(not({}))]\ncompile_error!(\"this bundle leaves out the code for this kind of machine\");",
+                self.analysis.here.likely_machines()
+            );
+            solution = solution
+                .with_inner([solution.inner.to_vec(), quote(&guard, solution.origin)].concat());
+        }
         let mut libraries = Vec::new();
         for krate in graph
             .ids()
@@ -200,9 +209,19 @@ impl<'a, 's> Linker<'a, 's> {
             Item::Macro(_) => {
                 let mut tokens = self.macro_definition(id, self.callers.primary(id, node.krate))?;
                 if node.is_exported_macro() && node.krate != CrateId::SOLUTION {
-                    exports.extend(Export::of(self.analysis, id, &mut tokens));
+                    exports.extend(Export::of(self.analysis, self.modules, id, &mut tokens));
                 }
                 tokens
+            }
+            _ if self.live.hollow.contains(&id) => {
+                let signature = &node.tokens[..node.tokens.len() - 1];
+                let signature =
+                    attribute::without(signature, |found| found.is_any(&["inline", "cold"]));
+                [
+                    self.rewrite(&signature, node.krate, Place::Code),
+                    quote(" { unreachable!() }", node.origin()),
+                ]
+                .concat()
             }
             _ => self.rewrite(&node.tokens, node.krate, Place::Code),
         };

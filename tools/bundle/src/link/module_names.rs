@@ -1,6 +1,6 @@
-//! Naming the module that each crate becomes.
+//! Naming the module that each crate becomes, and whatever else we add.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use crate::graph::Role;
 use crate::ids::CrateId;
@@ -9,7 +9,11 @@ use crate::prune::Analysis;
 use crate::syntax::{Token, any_run};
 use crate::tree::{Item, Namespace};
 
-pub struct ModuleNames(HashMap<CrateId, String>);
+pub struct ModuleNames {
+    chosen: HashMap<CrateId, String>,
+    /// The words of the program that look like those which we make up.
+    taken: HashSet<String>,
+}
 
 impl ModuleNames {
     /// A crate gets the name that the solution calls it by, so that `use proconio::input;` needs no
@@ -61,15 +65,30 @@ impl ModuleNames {
                 .find(is_free);
             chosen.insert(krate, name.expect("the numbers never end"));
         }
-        ModuleNames(chosen)
+        let mut taken = HashSet::new();
+        for node in &tree.nodes {
+            any_run(&node.tokens, &mut |run| {
+                let word = run[0].name();
+                taken.extend(
+                    (word.contains("_macro") || word.contains("_from_")).then(|| word.to_owned()),
+                );
+                false
+            });
+        }
+        ModuleNames { chosen, taken }
+    }
+
+    /// `name`, with as many `_` after it as make it differ from every word of the program.
+    pub fn unused(&self, name: String) -> String {
+        if self.taken.contains(&name) { self.unused(name + "_") } else { name }
     }
 
     pub fn of(&self, krate: CrateId) -> &str {
-        self.0.get(&krate).map_or("", String::as_str)
+        self.chosen.get(&krate).map_or("", String::as_str)
     }
 
     /// The path of the crate's root in the bundle.
     pub fn path(&self, krate: CrateId) -> String {
-        self.0.get(&krate).map_or("crate".to_owned(), |name| format!("crate::{name}"))
+        self.chosen.get(&krate).map_or("crate".to_owned(), |name| format!("crate::{name}"))
     }
 }

@@ -3,28 +3,38 @@
 use anyhow::{Result, bail};
 
 use super::{Loader, Location};
-use crate::ids::NodeId;
+use crate::ids::{CrateId, NodeId};
 use crate::limits::Excessive;
 use crate::macros::Expansions;
-use crate::names::Names;
+use crate::names::{Names, Resolution, Start};
 use crate::settle::{builtin_name, find_cfg};
 use crate::syntax::path::Path;
-use crate::syntax::{Token, any_run, macro_call_at};
-use crate::tree::{Item, Namespace};
+use crate::syntax::{Kind, Token, any_run, macro_call_at};
+use crate::tree::{Call, Item, Namespace};
 
 impl Loader<'_, '_, '_> {
     /// Goes in rounds, since an expansion may define the macro of another call.
-    pub(super) fn expand_calls(&mut self) -> Result<()> {
+    pub(super) fn expand_calls(&mut self, krate: CrateId) -> Result<()> {
         let mut spent = Expansions::default();
         while !self.pending.is_empty() {
-            let names = Names::new(&self.tree, self.environment.graph);
-            let mut ready: Vec<_> = (self.pending.keys())
-                .filter_map(|&id| {
-                    let found =
-                        names.resolve(id, &self.tree[id].call()?.path, Namespace::Macro).found;
-                    (found.nodes.len() == 1 && !found.foreign).then(|| (id, found.nodes[0]))
-                })
-                .collect();
+            let ready_in = |names: &Names, accepts: fn(&Call, &Start) -> bool| {
+                Vec::from_iter(self.pending.keys().filter_map(|&id| {
+                    let call = self.tree[id].call()?;
+                    let Resolution { found, start, .. } =
+                        names.resolve(id, &call.path, Namespace::Macro);
+                    (found.nodes.len() == 1 && !found.foreign && accepts(call, &start))
+                        .then(|| (id, found.nodes[0]))
+                }))
+            };
+            // No glob can hide a macro that is above the call, or that a path names outright.
+            let names = Names::without_globs(krate, &self.tree, self.environment.graph);
+            let mut ready = ready_in(&names, |call, start| {
+                *start == Start::MacroAbove
+                    || matches!(call.path.segments[0].kind, Kind::CrateRoot(_))
+            });
+            if ready.is_empty() {
+                ready = ready_in(&names.with_globs(), |_, _| true);
+            }
             if ready.is_empty() {
                 break;
             }
@@ -78,7 +88,34 @@ impl Loader<'_, '_, '_> {
         if let Item::Call(call) = &mut self.tree[id].item {
             call.expanded_by = Some((definition, arm));
         }
-        self.items(id, &tokens, &location).map(drop)
+        self.items(id, &tokens, &location)?;
+        // Looking names up afresh for every step of a recursion would take most of the time.
+        for child in self.calls_of_itself(id, definition) {
+            if let Some(location) = self.pending.remove(&child) {
+                self.expand(child, definition, location, spent)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// The calls in the expansion of `id` that are sure to mean its own macro again.
+    fn calls_of_itself(&self, id: NodeId, definition: NodeId) -> Vec<NodeId> {
+        let (tree, rules) = (&self.tree, &self.tree[definition]);
+        let name_at = |id: NodeId| tree[id].call()?.path.as_name();
+        let is_itself =
+            |&child: &NodeId| match tree[child].call().map(|call| &call.path.segments[..]) {
+                Some([name]) => name.name() == rules.name() && name_at(id) == Some(rules.name()),
+                Some([root, name]) => {
+                    root.kind == Kind::CrateRoot(rules.krate)
+                        && name.name() == rules.name()
+                        && rules.is_exported_macro()
+                }
+                _ => false,
+            };
+        let is_rival =
+            |&other: &NodeId| tree[other].rules().is_some() && tree[other].name() == rules.name();
+        let has_rival = tree.subtree(id).iter().any(is_rival);
+        tree[id].children.iter().copied().filter(|child| !has_rival && is_itself(child)).collect()
     }
 }
 

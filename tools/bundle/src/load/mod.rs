@@ -38,7 +38,7 @@ pub fn load(
             Role::ProcMacro => loader.proc_macro_crate(id)?,
             Role::Solution | Role::Inlined => {
                 loader.crate_root(id)?;
-                loader.expand_calls()?;
+                loader.expand_calls(id)?;
             }
         }
     }
@@ -148,6 +148,15 @@ impl<'e, 's> Loader<'_, 'e, 's> {
                     self.settler(krate, location).include(&arguments).context(place)?;
                 let location = self.entering(file, Some(location));
                 self.items(id, &tokens, &location)?;
+            }
+            Parsed::Item(Item::Call(call), _)
+                if call.path.last().is("cfg_select")
+                    && let Some(arm) =
+                        self.settler(krate, location).selected_arm(&call.arguments.inner) =>
+            {
+                let id = self.add(parent, Item::Call(call), Vec::new(), tokens);
+                self.tree.require_expansion(id);
+                self.items(id, &arm, location)?;
             }
             Parsed::Item(item, names) => {
                 let (attributes, code) = attribute::split(&tokens);

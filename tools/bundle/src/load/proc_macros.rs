@@ -8,7 +8,7 @@ use super::Loader;
 use crate::graph::{Graph, Role};
 use crate::ids::{CrateId, NodeId};
 use crate::names::Names;
-use crate::syntax::attribute::{self, Attribute};
+use crate::syntax::attribute::{self, Attribute, comma_separated};
 use crate::syntax::path::Path;
 use crate::syntax::{Docs, Gap, Kind, Origin, Sources, Token, Tokens, parse, quote};
 use crate::tree::{Item, Namespace, Tree};
@@ -71,8 +71,13 @@ impl Expander<'_> {
     fn expand(&mut self, mut tokens: &[Token]) -> Result<Tokens> {
         let mut out = Tokens::new();
         while let Some(first) = tokens.first() {
-            let Some((attribute, name)) =
-                Attribute::at(tokens).and_then(|found| Some((found, self.name_of(found)?)))
+            if let Some((both, length)) = self.split_by_condition(tokens) {
+                out.extend(self.expand(&both)?);
+                tokens = &tokens[length..];
+                continue;
+            }
+            let Some((attribute, name)) = Attribute::at(tokens)
+                .and_then(|found| Some((found, self.name_of(found.content())?)))
             else {
                 out.push(first.with_inner(self.expand(&first.inner)?));
                 tokens = &tokens[1..];
@@ -99,8 +104,39 @@ impl Expander<'_> {
         Ok(out)
     }
 
-    fn name_of(&self, attribute: Attribute) -> Option<String> {
-        let (path, _) = Path::at(attribute.content())?;
+    /// An item with `#[cfg_attr(condition, fastout)]` becomes two: one for each answer. Also returns
+    /// how many tokens it took.
+    fn split_by_condition(&self, tokens: &[Token]) -> Option<(Tokens, usize)> {
+        let is_it = |found: &Attribute| {
+            found.is("cfg_attr")
+                && comma_separated(found.arguments())
+                    .skip(1)
+                    .any(|part| self.name_of(part).is_some())
+        };
+        let choice = attribute::leading(tokens).find(is_it)?;
+        let (origin, mut parts) = (choice.tokens[0].origin, comma_separated(choice.arguments()));
+        let condition = parts.next()?.to_vec();
+        let length = 1 + tokens.iter().position(|token| token.is_any(&["{", ";"]))?;
+        let mut item =
+            attribute::without(&tokens[..length], |found| found.tokens[0].origin == origin);
+        item[0].before = "\n".into();
+
+        let call =
+            |name, inner| [quote(name, origin), vec![Token::group("(", inner, origin)]].concat();
+        let mut both = choice.with_content(call("cfg", condition.clone()));
+        both[0].before = tokens[0].before.clone();
+        let on_a_new_line =
+            |content| [quote("\n#", origin), vec![Token::group("[", content, origin)]].concat();
+        both.extend(parts.flat_map(|part| on_a_new_line(part.to_vec())));
+        Some((
+            [both, item.clone(), on_a_new_line(call("cfg", call("not", condition))), item].concat(),
+            length,
+        ))
+    }
+
+    /// The name of proconio's macro, if that is what the content of an attribute calls.
+    fn name_of(&self, content: &[Token]) -> Option<String> {
+        let (path, _) = Path::at(content)?;
         match self.names.resolve(self.at, &path, Namespace::Macro).found.nodes.first() {
             Some(&id) => {
                 (self.tree[id].krate == self.derive).then(|| self.tree[id].name().to_owned())
@@ -116,6 +152,8 @@ impl Expander<'_> {
 
 /// Sends the function's own `print!` and `println!` through a buffer, flushed when it returns.
 /// Functions that it calls still print directly, and so may overtake it, as under Cargo.
+///
+/// It must compile to the very code that proconio's own macro gives, or no bundle would be confirmed.
 fn fastout(mut function: Tokens) -> Option<Tokens> {
     let body = function.pop().filter(|body| body.is("{"))?;
     let printer = |name, write| {
@@ -131,13 +169,19 @@ fn fastout(mut function: Tokens) -> Option<Tokens> {
         )
     };
     let setup = format!(
-        "\n    let mut __fastout = ::std::io::BufWriter::new(::std::io::stdout().lock());{}{}\n    let __result =",
+        "\n    let __fastout = ::std::io::stdout();\
+         \n    let mut __fastout = ::std::io::BufWriter::new(__fastout.lock());{}{}\n    let __result =",
         printer("print", "write"),
         printer("println", "writeln"),
     );
-    let finish = ";\n    ::std::io::Write::flush(&mut __fastout).unwrap();\n    __result";
+    let finish = ";\n    ::std::io::Write::flush(&mut __fastout).unwrap();\n    return __result;";
+    let inner_attributes = attribute::leading(&body.inner).take_while(|found| found.is_inner());
+    let (attributes, code) =
+        body.inner.split_at(inner_attributes.map(|found| found.tokens.len()).sum());
+    let block = vec![body.with_inner(code.to_vec())];
     let inner =
-        [quote(&setup, body.origin), vec![body.clone()], quote(finish, body.origin)].concat();
+        [attributes.to_vec(), quote(&setup, body.origin), block, quote(finish, body.origin)]
+            .concat();
     function.push(Token { before_close: "\n".into(), ..body.with_inner(inner) });
     Some(function)
 }
@@ -148,7 +192,7 @@ fn derive_readable(mut item: Tokens) -> Option<Tokens> {
     let (name, origin) = (item.get(keyword + 1)?.text.clone(), item[keyword].origin);
     let mut value = quote(" Self", origin);
     if let Some(fields) = item.get_mut(keyword + 2).filter(|fields| fields.kind == Kind::Group) {
-        let (mut declared, mut read) = (Tokens::new(), Tokens::new());
+        let (mut declared, mut read, mut names) = (Tokens::new(), Tokens::new(), Vec::new());
         let mut rest = &fields.inner[..];
         while !rest.is_empty() {
             let (attributes, field) = attribute::split(rest);
@@ -160,15 +204,21 @@ fn derive_readable(mut item: Tokens) -> Option<Tokens> {
                     .concat(),
             );
             declared.extend(field.get(end).cloned());
-            let call = projected(&field[start..end], "read(source),", origin);
-            read.extend(
-                field[visibility..start].iter().chain(&call).map(|token| {
-                    token.clone().after(if token.before.is_empty() { "" } else { " " })
-                }),
+            let variable = format!("field{}", names.len());
+            let call = projected(&field[start..end], "read(source);", origin);
+            read.extend(quote(&format!("\n        let {variable} = "), origin));
+            read.extend(call.into_iter().map(|token| Token {
+                before: if token.before.is_empty() { "" } else { " " }.into(),
+                ..token
+            }));
+            names.push(
+                String::from_iter(field[visibility..start].iter().map(|token| &*token.text))
+                    + &variable,
             );
             rest = field.get(end + 1..).unwrap_or_default();
         }
-        value.push(Token::group(&fields.text, read, origin));
+        value.push(Token::group(&fields.text, quote(&names.join(", "), origin), origin));
+        value.splice(..0, read);
         *fields = fields.with_inner(declared);
     }
     let signature = "

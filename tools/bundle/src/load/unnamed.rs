@@ -6,15 +6,21 @@ use std::collections::{BTreeSet, HashSet};
 
 use crate::graph::Graph;
 use crate::ids::CrateId;
-use crate::syntax::{Sources, any_run, words_in};
+use crate::syntax::any_run;
 use crate::tree::Tree;
 
-/// Every word that could name a dependency of the workspace's crates: those in their own files,
-/// and those in any macro that they might call.
-pub fn words(tree: &Tree, sources: &Sources, graph: &Graph) -> HashSet<String> {
-    let own_texts = sources.code().filter(|&(krate, _)| !graph[krate].is_third_party());
-    let mut words: HashSet<String> =
-        own_texts.flat_map(|(_, text)| words_in(text)).map(str::to_owned).collect();
+/// Every word that could name a dependency of the workspace's crates: those in their own code, as
+/// far as it is compiled, and those in any macro that they might call.
+pub fn words(tree: &Tree, graph: &Graph) -> HashSet<String> {
+    let mut words = HashSet::new();
+    for node in tree.nodes.iter().filter(|node| !graph[node.krate].is_third_party()) {
+        any_run(&node.tokens, &mut |run| {
+            if run[0].is_name() && !words.contains(run[0].name()) {
+                words.insert(run[0].name().to_owned());
+            }
+            false
+        });
+    }
     for id in tree.ids().filter(|&id| tree[id].rules().is_some()) {
         any_run(tree[id].code(), &mut |run| {
             match run {

@@ -60,6 +60,8 @@ fn length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Uncertain> 
         "expr" | "expr_2021" if first.is_any(&["_", "const", "let"]) => None,
         "expr" | "expr_2021" => parsed(input, syn::Expr::parse)?,
         "ty" => parsed(input, syn::Type::parse)?,
+        // A bound is a path that may also be written as in `Fn(u32) -> u32`.
+        "path" if first.is_name() || first.is("::") => parsed(input, syn::TraitBound::parse)?,
         "path" => parsed(input, syn::Path::parse)?,
         "meta" => parsed(input, syn::Meta::parse)?,
         "pat" => parsed(input, syn::Pat::parse_multi_with_leading_vert)?,
@@ -70,7 +72,7 @@ fn length(specifier: &str, input: &[Token]) -> Result<Option<usize>, Uncertain> 
         "stmt" if first.is("let") => {
             Some(input.iter().position(|token| token.is_any(&[";", ","])).unwrap_or(input.len()))
         }
-        "stmt" if !first.is("{") && first.is_name() => {
+        "stmt" if first.is_name() || first.is_any(&["*", "("]) => {
             Some(parsed(input, syn::Expr::parse)?.ok_or(Uncertain)?)
         }
         _ => return Err(Uncertain),

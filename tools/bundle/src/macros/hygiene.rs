@@ -11,7 +11,7 @@ pub type Macros = HashMap<String, Vec<Rules>>;
 /// How deep a fragment is followed from macro to macro, before we assume that it matters.
 const FOLLOWED_CALLS: usize = 4;
 
-const PRIMITIVES: [&str; 17] = [
+pub const PRIMITIVES: [&str; 17] = [
     "bool", "char", "f32", "f64", "i8", "i16", "i32", "i64", "i128", "isize", "str", "u8", "u16",
     "u32", "u64", "u128", "usize",
 ];
@@ -71,7 +71,7 @@ fn fragments_matter(tokens: &[Token], macros: &Macros, depth: usize) -> bool {
             return has_fragment(rules, 2);
         }
         let Some((name, arguments)) = macro_call_at(run) else { return false };
-        let text = || flatten_all(&arguments.inner);
+        let text = || flatten_all(std::slice::from_ref(arguments))[0].inner.to_vec();
         if name.is("stringify") {
             // It prints the spacing, which we do not reproduce exactly.
             return text().iter().map(Token::count).sum::<usize>() > 1;

@@ -16,7 +16,7 @@ pub use definition::Home;
 pub use expansions::Expansions;
 pub use flatten::flatten_all;
 use flatten::flatten_outside_macros;
-pub use hygiene::{Macros, survives_printing};
+pub use hygiene::{Macros, PRIMITIVES, survives_printing};
 pub use lengthen::is_library_root;
 use pattern::Pattern;
 

@@ -92,13 +92,22 @@ type InProgress = HashMap<(NodeId, Namespace), Resolution>;
 
 impl<'a> Names<'a> {
     pub fn new(tree: &'a Tree, graph: &'a Graph) -> Self {
-        let mut names = Names {
+        Names::without_globs(CrateId::SOLUTION, tree, graph).with_globs()
+    }
+
+    /// Knows only `krate` and its dependencies, and nothing that a glob brings in. That is quick.
+    pub fn without_globs(krate: CrateId, tree: &'a Tree, graph: &'a Graph) -> Self {
+        Names {
             tree,
             graph,
-            tables: Tables::new(tree, graph),
+            tables: Tables::new(krate, tree, graph),
             glob_targets: HashMap::default(),
             known: RefCell::default(),
-        };
+        }
+    }
+
+    pub fn with_globs(self) -> Self {
+        let mut names = Names { known: RefCell::default(), ..self };
         let mut globs: Vec<_> =
             names.tables.modules.values().flat_map(|table| table.globs.clone()).collect();
         globs.sort_unstable();
@@ -135,6 +144,11 @@ impl<'a> Names<'a> {
             .run(module, Some(module));
         self.known.borrow_mut().insert(key, found.clone());
         found
+    }
+
+    /// The items and imports that bind `name`, in whatever module.
+    pub fn bindings_anywhere(&self, name: &str) -> impl Iterator<Item = &NodeId> {
+        self.tables.modules.values().filter_map(move |table| table.named.get(name)).flatten()
     }
 
     /// The items and imports that bind `name` in `module`, globs aside.

@@ -68,7 +68,7 @@ pub struct Tables<'a> {
 }
 
 impl<'a> Tables<'a> {
-    pub fn new(tree: &'a Tree, graph: &'a Graph) -> Self {
+    pub fn new(top: CrateId, tree: &'a Tree, graph: &'a Graph) -> Self {
         let preludes = graph.ids().map(|id| {
             let names = graph[id].dependencies.keys();
             let crates =
@@ -80,7 +80,7 @@ impl<'a> Tables<'a> {
             preludes: preludes.collect(),
             macro_scopes: vec![None; tree.nodes.len()],
         };
-        for &root in tree.roots.iter().flatten() {
+        for root in graph.visible_from(top).into_iter().filter_map(|id| tree.roots[id.0]) {
             tables.visit(root, None, tree, graph);
         }
         tables

@@ -1,17 +1,17 @@
 //! From tokens to the text of the bundle.
 
+mod credits;
 mod notice;
 mod writer;
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::ops::Range;
 
 use self::writer::{Layout, Writer};
-use crate::files::Files;
 use crate::graph::Graph;
 use crate::ids::{CrateId, NodeId};
 use crate::link::Linked;
-use crate::syntax::{Origin, Token, any_run, attribute, macro_definition_at};
+use crate::syntax::{Origin, Sources, Token, any_run, attribute, macro_definition_at};
 
 /// Where a token was printed.
 #[derive(Clone, Copy)]
@@ -48,9 +48,17 @@ pub struct Style<'a> {
     pub allowed: &'a [String],
 }
 
-pub fn print(linked: &Linked, style: &Style, graph: &Graph, disk: &dyn Files) -> Printed {
+pub fn print(linked: &Linked, style: &Style, graph: &Graph, sources: &Sources) -> Printed {
     let inlined: Vec<_> = linked.libraries.iter().map(|&(id, _)| id).collect();
-    let notices = notice::Notices::of(&inlined, graph, disk);
+    let mut notices = notice::Notices::of(&inlined, graph, sources.disk);
+    let mut files = BTreeSet::new();
+    for (_, tokens) in &linked.libraries {
+        any_run(tokens, &mut |run| {
+            files.insert(run[0].origin.file);
+            false
+        });
+    }
+    notices.header += &credits::of(files, graph, sources);
     let exact = sees_spacing(linked);
     let mut writer = Writer::new(&exact);
     writer.raw(&notices.header);

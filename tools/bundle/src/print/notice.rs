@@ -94,7 +94,8 @@ fn copyrights(krate: &Crate, licences: &[&String], disk: &dyn Files) -> Vec<Stri
         .iter()
         .flat_map(|text| text.lines())
         .chain(top)
-        .map(str::trim)
+        // The rest of such a line points to files that a bundle does not have.
+        .map(|line| line.split(" See ").next().unwrap_or(line).trim())
         .filter(|line| is_copyright(line))
     {
         if !lines.iter().any(|known| known == line) {
@@ -124,7 +125,7 @@ fn terms(text: &str) -> String {
 }
 
 /// Whatever `text` holds, it stays inside the comment, and reads as it is stored.
-fn comment(text: &str) -> String {
+pub fn comment(text: &str) -> String {
     let is_safe = |symbol: &char| {
         !symbol.is_control() && !matches!(symbol, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
     };

@@ -56,11 +56,16 @@ impl Analysis<'_> {
             }
         }
         for calls in by_macro.values() {
+            let whole = |id: NodeId| live.has(id) && !live.hollow.contains(&id);
+            let is_whole = calls.iter().flat_map(|&id| self.tree.subtree(id)).all(whole);
+            // In a lean plan, what comes back may need what has gone.
+            if plan.lean.is_some() && !is_whole {
+                continue;
+            }
             let mut trial = plan.clone();
             calls.iter().for_each(|&id| self.print_as_call(id, &mut trial));
             let trial_live = self.live(&trial);
-            let mut expansions = calls.iter().flat_map(|&id| self.tree.subtree(id));
-            let margin = if expansions.all(|id| live.has(id)) { 0 } else { WORTH_UNUSED_ITEMS };
+            let margin = if is_whole { 0 } else { WORTH_UNUSED_ITEMS };
             if self.size(&trial, &trial_live) + margin <= self.size(&plan, &live) {
                 (plan, live) = (trial, trial_live);
             }
@@ -117,7 +122,7 @@ impl Analysis<'_> {
     }
 
     /// About how many bytes the plan prints.
-    fn size(&self, plan: &Plan, live: &Live) -> usize {
+    pub(super) fn size(&self, plan: &Plan, live: &Live) -> usize {
         let size_of = |tokens: &[Token]| tokens.iter().map(Token::size).sum::<usize>();
         let size = |id: NodeId| match (self.tree[id].rules(), self.tree[id].call()) {
             (Some(rules), _) => {
@@ -130,6 +135,9 @@ impl Analysis<'_> {
                     + used.map(|(_, arm)| size_of(&arm.tokens)).sum::<usize>()
             }
             (_, Some(_)) if !plan.as_calls.contains(&id) => 0,
+            _ if live.hollow.contains(&id) => {
+                size_of(self.tree[id].code()) - self.tree[id].braces().size()
+            }
             _ => size_of(self.tree[id].code()),
         };
         self.tree.ids().filter(|&id| self.is_printed(id, plan, live)).map(size).sum()

@@ -2,12 +2,16 @@
 
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
+use super::rules::Header;
 use super::uses::{Finding, Findings, Need, Rewrite};
-use super::{Analysis, Plan};
+use super::{Analysis, Condition, Plan};
 use crate::graph::Role;
 use crate::ids::{CrateId, NodeId};
 use crate::names::Found;
 use crate::tree::Item;
+
+/// How many constants deep `const FAST: bool = WIDE;` is followed to a `cfg`.
+const SWITCH_DEPTH: usize = 3;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 enum Level {
@@ -22,6 +26,10 @@ pub struct Live {
     levels: Vec<Level>,
     pub arms: HashSet<(NodeId, usize)>,
     pub findings: Findings,
+    /// The functions that stay without their bodies.
+    pub hollow: HashSet<NodeId>,
+    /// Whether something was left out that an unlikely machine would need.
+    pub has_dropped_unlikely: bool,
 }
 
 impl Live {
@@ -36,6 +44,8 @@ impl Analysis<'_> {
             levels: vec![Level::Dead; self.tree.nodes.len()],
             arms: HashSet::default(),
             findings: Findings::default(),
+            hollow: HashSet::default(),
+            has_dropped_unlikely: false,
         };
         let mut marker = Marker {
             analysis: self,
@@ -45,6 +55,9 @@ impl Analysis<'_> {
             mentions: HashMap::default(),
             modules: HashMap::default(),
             defined: HashSet::default(),
+            blind_mentions: HashSet::default(),
+            bounds: HashMap::default(),
+            named_anywhere: HashSet::default(),
         };
         if plan.keep_everything {
             for id in self
@@ -63,12 +76,15 @@ impl Analysis<'_> {
             }
         }
         self.roots.iter().for_each(|&root| marker.mark(root, Level::Used));
+        let instantiated = plan.lean.iter().flat_map(|lean| &lean.instantiated);
+        instantiated.for_each(|&id| marker.mark(id, Level::Used));
         while !marker.pending.is_empty() {
             while let Some(id) = marker.pending.pop() {
                 marker.visit(id);
             }
             marker.mark_impls();
             marker.mark_members();
+            marker.mark_inherited_defaults();
             marker.mark_traits_in_scope();
         }
         marker.live
@@ -84,8 +100,15 @@ struct Marker<'a> {
     mentions: HashMap<&'a str, HashMap<NodeId, Level>>,
     /// The modules that have live code.
     modules: HashMap<NodeId, Level>,
+    /// The [`Need::AnyNamed`] that are met already: by name, crate, and whether pinned.
+    named_anywhere: HashSet<(&'a str, CrateId, bool)>,
     /// Names that impls inside functions define.
     defined: HashSet<&'a str>,
+    /// Names mentioned by code that stays but is not instantiated, so that only names can tell
+    /// what it needs.
+    blind_mentions: HashSet<&'a str>,
+    /// The outside traits that bounds name, and the types that another machine's aliases stand for.
+    bounds: HashMap<&'a str, Level>,
 }
 
 impl<'a> Marker<'a> {
@@ -93,12 +116,33 @@ impl<'a> Marker<'a> {
         self.live.levels[id.0]
     }
 
+    /// Whether rustc's word on what is unused or never instantiated does not cover `id`.
+    fn is_unseen(&self, id: NodeId) -> bool {
+        self.is_unseen_under(self.analysis.conditions[id.0])
+    }
+
+    fn is_unseen_under(&self, condition: Condition) -> bool {
+        condition > if self.plan.lean.is_some() { Condition::HoldsHere } else { Condition::Always }
+    }
+
+    /// Whether a lean plan leaves `id` out, though names alone would keep it at `level`.
+    fn is_idle(&self, id: NodeId, level: Level) -> bool {
+        self.plan.lean.is_some() && level == Level::Used && !self.is_unseen(id)
+    }
+
+    /// Whether code under `condition` is to be left out, which is then noted.
+    fn drops(&mut self, condition: Condition) -> bool {
+        let drops = condition == Condition::Unlikely
+            && self.plan.lean.as_ref().is_some_and(|lean| lean.drops_unlikely);
+        self.live.has_dropped_unlikely |= drops;
+        drops
+    }
+
     fn mark(&mut self, id: NodeId, level: Level) {
-        let level = if level > Level::Dead && self.analysis.tree[id].conditional {
-            Level::Pinned
-        } else {
-            level
-        };
+        if level == Level::Dead || self.drops(self.analysis.conditions[id.0]) {
+            return;
+        }
+        let level = if self.is_unseen(id) { Level::Pinned } else { level };
         if level > self.level(id) {
             self.live.levels[id.0] = level;
             self.pending.push(id);
@@ -106,9 +150,7 @@ impl<'a> Marker<'a> {
     }
 
     fn is_ruled_out(&self, id: NodeId, level: Level) -> bool {
-        level != Level::Pinned
-            && self.plan.unused.contains(&id)
-            && !self.analysis.tree[id].conditional
+        level != Level::Pinned && self.plan.unused.contains(&id) && !self.is_unseen(id)
     }
 
     fn mark_if_used(&mut self, id: NodeId, level: Level) {
@@ -118,8 +160,12 @@ impl<'a> Marker<'a> {
     }
 
     fn mark_found(&mut self, found: &Found, level: Level) {
-        let tree = self.analysis.tree;
-        let under_cfg = found.via.iter().any(|&id| tree[id].conditional);
+        let Analysis { tree, conditions, .. } = self.analysis;
+        // What is in an unseen module is pinned anyway. An unseen import can lead to anything.
+        let counts =
+            |id: NodeId| self.plan.lean.is_none() || !matches!(tree[id].item, Item::Module);
+        let via = Vec::from_iter(found.via.iter().copied().filter(|&id| counts(id)));
+        let under_cfg = via.iter().any(|&id| !self.drops(conditions[id.0]) && self.is_unseen(id));
         let level = if under_cfg { Level::Pinned } else { level };
         found.nodes.iter().for_each(|&id| self.mark(id, level));
         // One import can bring in several things of one name, and the path means only one:
@@ -138,8 +184,11 @@ impl<'a> Marker<'a> {
         match node.item {
             Item::Call(_) if !self.plan.as_calls.contains(&id) => return,
             Item::Call(_) => {
-                let forced =
-                    if node.krate == CrateId::SOLUTION { Level::Used } else { Level::Pinned };
+                let forced = if node.krate == CrateId::SOLUTION || self.plan.lean.is_some() {
+                    Level::Used
+                } else {
+                    Level::Pinned
+                };
                 analysis
                     .tree
                     .subtree(id)
@@ -167,8 +216,43 @@ impl<'a> Marker<'a> {
             }
             _ => {}
         }
-        for usage in analysis.uses(id) {
-            let level = if usage.conditional { Level::Pinned } else { level };
+        let is_lean = self.plan.lean.is_some();
+        let is_hollow = level == Level::Used && analysis.may_be_hollow(id, self.plan);
+        if is_hollow {
+            self.live.hollow.insert(id)
+        } else {
+            self.live.hollow.remove(&id)
+        };
+        if let Some(lean) = &self.plan.lean
+            && !is_hollow
+            && node.is_function()
+            && analysis.depends_on_platform(id, lean, SWITCH_DEPTH)
+        {
+            // Another machine's branch may do anything with the function's variables.
+            self.mark(id, Level::Pinned);
+            let owner = analysis.tree.container(id).and_then(|owner| analysis.headers.get(&owner));
+            let types = owner
+                .iter()
+                .flat_map(|header| &header.subjects[usize::from(!header.traits.is_empty())..])
+                .flatten();
+            types.for_each(|&id| self.mark(id, Level::Pinned));
+        }
+        if is_lean
+            && self.is_unseen(id)
+            && matches!(node.item, Item::Alias { .. })
+            && !analysis.graph[node.krate].is_third_party()
+        {
+            self.bounds.extend(node.code().iter().map(|word| (word.name(), Level::Pinned)));
+        }
+        for usage in if is_hollow { analysis.signature_uses(id) } else { analysis.uses(id) } {
+            if self.drops(usage.condition) && !matches!(usage.need, Need::Arm(..)) {
+                continue;
+            }
+            if let Need::Branch(condition) = usage.need {
+                self.drops(condition);
+            }
+            let is_unseen = self.is_unseen_under(usage.condition) || is_lean && usage.is_skipped;
+            let level = if is_unseen { Level::Pinned } else { level };
             if !matches!(node.item, Item::Module | Item::Import(_)) {
                 raise(self.modules.entry(node.module).or_insert(level), level);
             }
@@ -183,22 +267,26 @@ impl<'a> Marker<'a> {
                 if !found.nodes.is_empty()
                     && found.nodes.iter().all(|&id| self.is_ruled_out(id, level)) => {}
             Need::Path(found) | Need::Imported(found) => self.mark_found(found, level),
-            Need::Member(name) => self.mention(name, tree[from].module, level),
+            Need::Member(name) => self.mention(name, from, level),
+            Need::OutsideConstructor => self.mention(
+                "new",
+                from,
+                if self.plan.lean.is_some() { Level::Used } else { level },
+            ),
+            Need::Outside(name)
+                if analysis.headers.get(&from).is_some_and(|header| header.trait_name == *name) => {
+            }
+            Need::Outside(name) => {
+                let level = if tree[from].is_function() { level } else { Level::Used };
+                raise(self.bounds.entry(name).or_insert(level), level);
+            }
             Need::TraitMember(name) => {
                 self.defined.insert(name);
             }
             Need::AnyNamed(name) => {
-                self.mention(name, tree[from].module, level);
-                let visible = &analysis.visible[tree[from].krate.0];
-                let modules = tree.ids().filter(|&id| {
-                    matches!(tree[id].item, Item::Module) && visible.contains(&tree[id].krate)
-                });
-                for module in modules {
-                    analysis
-                        .names
-                        .bindings(module, name)
-                        .iter()
-                        .for_each(|&id| self.mark(id, level));
+                self.mention(name, from, level);
+                if self.named_anywhere.insert((name, tree[from].krate, level == Level::Pinned)) {
+                    self.mark_any_named(name, from, level);
                 }
             }
             &Need::TraitsOf(module) => {
@@ -222,18 +310,58 @@ impl<'a> Marker<'a> {
                 }
                 self.live.findings.add(finding.clone());
             }
-            Need::TooMuch { .. } => {}
+            Need::TooMuch { .. } | Need::Branch(_) => {}
         }
     }
 
-    fn mention(&mut self, name: &'a str, module: NodeId, level: Level) {
+    fn mark_any_named(&mut self, name: &str, from: NodeId, level: Level) {
+        let (analysis, tree) = (self.analysis, self.analysis.tree);
+        let visible = &analysis.visible[tree[from].krate.0];
+        for &id in
+            analysis.names.bindings_anywhere(name).filter(|&&id| visible.contains(&tree[id].krate))
+        {
+            self.mark(id, level);
+        }
+    }
+
+    fn mention(&mut self, name: &'a str, from: NodeId, level: Level) {
+        let module = self.analysis.tree[from].module;
+        if self.plan.lean.as_ref().is_some_and(|lean| !lean.instantiated.contains(&from)) {
+            self.blind_mentions.insert(name);
+        }
         raise(self.mentions.entry(name).or_default().entry(module).or_insert(level), level);
     }
 
     /// A trait's impl is used without being named, once its trait and its types are.
     fn mark_impls(&mut self) {
-        for (id, subjects) in &self.analysis.effects {
-            self.mark(*id, self.level_of_subjects(subjects));
+        for (id, header) in &self.analysis.effects {
+            let level = self.level_of_subjects(&header.subjects);
+            self.mark(
+                *id,
+                if self.is_idle(*id, level) { self.level_of_idle_impl(*id, header) } else { level },
+            );
+        }
+    }
+
+    fn level_of_idle_impl(&self, id: NodeId, header: &Header) -> Level {
+        let analysis = self.analysis;
+        let Some(lean) = self.plan.lean.as_ref().filter(|_| !header.trait_name.is_empty()) else {
+            return Level::Used;
+        };
+        let is_pinned = |name: &String| self.bounds.get(name.as_str()) == Some(&Level::Pinned);
+        let mut declared = header.traits.iter().flat_map(|&owner| &analysis.tree[owner].children);
+        if is_pinned(&header.trait_name)
+            || !header.traits.is_empty() && header.certain_words.iter().any(is_pinned)
+        {
+            Level::Pinned
+        } else if lean.may_need(analysis, id, header, |name| self.bounds.contains_key(name))
+            || declared.any(|&member| {
+                analysis.tree[member].is_function() && self.level(member) == Level::Pinned
+            })
+        {
+            Level::Used
+        } else {
+            Level::Dead
         }
     }
 
@@ -263,7 +391,12 @@ impl<'a> Marker<'a> {
                 (Item::Impl { of_trait: true, .. }, _)
                     if analysis.declarations(id, container).next().is_none() =>
                 {
-                    self.mark(id, self.level(container));
+                    let owner = header.map_or("", |header| &header.trait_name);
+                    let is_required =
+                        self.plan.lean.as_ref().is_none_or(|lean| lean.requires(owner, &tree[id]));
+                    if is_required || !self.is_idle(id, self.level(container)) {
+                        self.mark(id, self.level(container));
+                    }
                 }
                 (Item::Impl { of_trait: true, .. }, _) => {
                     let declared = analysis
@@ -271,7 +404,13 @@ impl<'a> Marker<'a> {
                         .map(|declaration| self.level(declaration))
                         .max();
                     if let Some(level) = declared.filter(|&level| level > Level::Dead) {
-                        self.mark(id, level.max(self.level(container)));
+                        let level = level.max(self.level(container));
+                        let has_default = analysis
+                            .declarations(id, container)
+                            .all(|declaration| tree[declaration].has_body());
+                        if !(has_default && self.is_idle(id, level)) {
+                            self.mark(id, level);
+                        }
                     }
                 }
                 (_, Some(header)) if self.level_of_subjects(&header.subjects) == Level::Dead => {}
@@ -291,7 +430,32 @@ impl<'a> Marker<'a> {
                     // On another machine, the same call may mean a type that only a `cfg` brings in.
                     let of_type = header
                         .map_or(Level::Used, |header| self.level_of_subjects(&header.subjects));
-                    self.mark_if_used(id, level.map_or(Level::Dead, |level| level.max(of_type)));
+                    let level = level.map_or(Level::Dead, |level| level.max(of_type));
+                    let is_wanted = self.blind_mentions.contains(name)
+                        || self
+                            .plan
+                            .lean
+                            .as_ref()
+                            .is_some_and(|lean| lean.wanted_names.contains(name));
+                    if is_wanted || !tree[id].is_function() || !self.is_idle(id, level) {
+                        self.mark_if_used(id, level);
+                    }
+                }
+            }
+        }
+    }
+
+    /// Another machine's type may run a default method that every type here overrides.
+    fn mark_inherited_defaults(&mut self) {
+        let (analysis, tree) = (self.analysis, self.analysis.tree);
+        for (&id, header) in &analysis.headers {
+            if self.level(id) == Level::Pinned {
+                let overrides =
+                    |name| tree.members(id).into_iter().any(|member| tree[member].name() == name);
+                for member in header.traits.iter().flat_map(|&owner| tree.members(owner)) {
+                    if self.live.hollow.contains(&member) && !overrides(tree[member].name()) {
+                        self.mark(member, Level::Pinned);
+                    }
                 }
             }
         }
@@ -308,7 +472,8 @@ impl<'a> Marker<'a> {
                         let mentioned = |member: NodeId| {
                             let level =
                                 *self.mentions.get(analysis.tree[member].name())?.get(&module)?;
-                            (!self.is_ruled_out(member, level)).then_some(level)
+                            let is_gone = self.is_idle(member, level) && !self.live.has(member);
+                            (!is_gone && !self.is_ruled_out(member, level)).then_some(level)
                         };
                         analysis
                             .tree

@@ -1,6 +1,8 @@
 //! Deciding what the program uses. docs/bundler.md says why this is safe.
 
+mod condition;
 mod forms;
+mod lean;
 mod live;
 mod rules;
 mod uses;
@@ -11,6 +13,9 @@ use std::collections::BTreeSet;
 
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
+use condition::Condition;
+pub use condition::Here;
+pub use lean::{Instance, Lean};
 pub use live::Live;
 pub use uses::{Doubt, MacroCall, Refusal, Rewrite};
 use uses::{Finding, Need};
@@ -18,7 +23,7 @@ use uses::{Finding, Need};
 use crate::graph::Graph;
 use crate::ids::{CrateId, NodeId};
 use crate::names::{Extern, InScope, Names};
-use crate::syntax::Origin;
+use crate::syntax::{Origin, any_run, macro_call_at};
 use crate::tree::{Item, Tree};
 
 /// Facts about the program that hold however it is pruned.
@@ -26,8 +31,13 @@ pub struct Analysis<'a> {
     pub tree: &'a Tree,
     pub graph: &'a Graph,
     pub names: Names<'a>,
+    pub here: Here,
+    /// By node.
+    conditions: Vec<Condition>,
     roots: Vec<NodeId>,
-    effects: Vec<(NodeId, rules::Subjects)>,
+    /// The nodes of `effects`.
+    takes_effect: HashSet<NodeId>,
+    effects: Vec<(NodeId, rules::Header)>,
     headers: HashMap<NodeId, rules::Header>,
     /// Functions and constants in traits and impls, with that trait or impl.
     members: Vec<(NodeId, NodeId)>,
@@ -36,6 +46,7 @@ pub struct Analysis<'a> {
     visible: Vec<BTreeSet<CrateId>>,
     // By node, worked out when first needed: most of a library never is.
     uses: Vec<OnceCell<Vec<uses::Use>>>,
+    signature_uses: Vec<OnceCell<Vec<uses::Use>>>,
     in_scope: Vec<OnceCell<Vec<InScope>>>,
 }
 
@@ -43,6 +54,8 @@ pub struct Analysis<'a> {
 #[derive(Clone, Default)]
 pub struct Plan {
     pub keep_everything: bool,
+    /// With it, what rustc does not instantiate goes too.
+    pub lean: Option<Lean>,
     /// Macro calls printed as calls, which keeps all that they expand to. The rest are expanded.
     pub as_calls: HashSet<NodeId>,
     /// Functions, methods and imports that rustc has found to be unused.
@@ -54,7 +67,13 @@ pub struct Plan {
 /// The first macro call in a body that breaks a limit, and how. rustc might never finish it.
 pub fn runaway_macro(tree: &Tree, graph: &Graph) -> Option<(Origin, String)> {
     let names = Names::new(tree, graph);
-    let mut uses = tree.ids().flat_map(|id| walk::uses_of(id, tree, graph, &names));
+    let here = Here::default();
+    let calls_a_macro =
+        |&id: &NodeId| any_run(&tree[id].tokens, &mut |run| macro_call_at(run).is_some());
+    let mut uses = tree
+        .ids()
+        .filter(calls_a_macro)
+        .flat_map(|id| walk::uses_of(id, &tree[id].tokens, tree, graph, &names, &here));
     uses.find_map(|usage| match usage.need {
         Need::TooMuch { at, excess } => Some((at, excess)),
         _ => None,
@@ -62,7 +81,7 @@ pub fn runaway_macro(tree: &Tree, graph: &Graph) -> Option<(Origin, String)> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(tree: &'a Tree, graph: &'a Graph) -> Self {
+    pub fn new(tree: &'a Tree, graph: &'a Graph, here: Here) -> Self {
         let names = Names::new(tree, graph);
         let impls = tree.ids().filter(|&id| matches!(tree[id].item, Item::Impl { .. }));
         let members = tree.ids().filter(|&id| matches!(tree[id].item, Item::Member));
@@ -74,12 +93,17 @@ impl<'a> Analysis<'a> {
             trait_members.entry((container, tree[id].name())).or_default().push(id);
         }
         let effects_of =
-            |id| rules::effects(tree, &names, id).into_iter().map(move |subjects| (id, subjects));
+            |id| rules::effects(tree, &names, id).into_iter().map(move |header| (id, header));
+        let effects = Vec::from_iter(tree.ids().flat_map(effects_of));
         let mut analysis = Analysis {
             tree,
             graph,
             roots: Vec::new(),
-            effects: tree.ids().flat_map(effects_of).collect(),
+            conditions: tree.ids().map(|id| here.of_item(tree, graph, id)).collect(),
+            here,
+            takes_effect: effects.iter().map(|&(id, _)| id).collect(),
+            effects,
+            signature_uses: tree.ids().map(|_| OnceCell::new()).collect(),
             headers: impls.map(|id| (id, rules::header(tree, &names, id))).collect(),
             members,
             trait_members,
@@ -130,7 +154,17 @@ impl<'a> Analysis<'a> {
     }
 
     fn uses(&self, id: NodeId) -> &[uses::Use] {
-        self.uses[id.0].get_or_init(|| walk::uses_of(id, self.tree, self.graph, &self.names))
+        let Analysis { tree, graph, names, here, .. } = self;
+        self.uses[id.0]
+            .get_or_init(|| walk::uses_of(id, &tree[id].tokens, tree, graph, names, here))
+    }
+
+    /// Those of a function without its body.
+    fn signature_uses(&self, id: NodeId) -> &[uses::Use] {
+        let Analysis { tree, graph, names, here, .. } = self;
+        let signature = &tree[id].tokens[..tree[id].tokens.len() - 1];
+        self.signature_uses[id.0]
+            .get_or_init(|| walk::uses_of(id, signature, tree, graph, names, here))
     }
 
     fn in_scope(&self, module: NodeId) -> &[InScope] {

@@ -1,6 +1,8 @@
 //! When an item is needed although no path names it.
 
+use super::lean::type_words;
 use crate::ids::NodeId;
+use crate::macros::{PRIMITIVES, flatten_all};
 use crate::names::Names;
 use crate::syntax::attribute::{self, Attribute};
 use crate::syntax::path::Path;
@@ -8,15 +10,8 @@ use crate::syntax::{Kind, Token, Tokens, any_run, macro_call_at};
 use crate::tree::{Item, Namespace, Node, Tree};
 
 /// Attributes by which the linker or the runtime finds an item.
-const ENTRY_POINTS: [&str; 7] = [
-    "global_allocator",
-    "no_mangle",
-    "export_name",
-    "used",
-    "link",
-    "link_section",
-    "panic_handler",
-];
+const ENTRY_POINTS: [&str; 6] =
+    ["global_allocator", "no_mangle", "export_name", "used", "link_section", "panic_handler"];
 
 /// Whether the linker or the runtime finds the item, or something inside it, by itself.
 pub fn is_entry_point(node: &Node) -> bool {
@@ -30,42 +25,85 @@ pub fn is_entry_point(node: &Node) -> bool {
 }
 
 /// The ways in which an item can take effect unnamed. It does if all subjects of one way are used.
-pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Subjects> {
+pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Header> {
+    let way = |subjects| vec![Header { subjects, ..Header::default() }];
     let node = &tree[id];
     // By the orphan rule, a crate's impls matter only if something of that crate is used.
     let with_its_crate = vec![vec![tree.root(node.krate)]];
-    let is_assertion = |name: &Token| {
-        name.name().contains("assert") || name.is_any(&["concat", "panic", "stringify"])
-    };
-    let may_hide_impls = || {
-        any_run(&node.tokens, &mut |run| {
-            macro_call_at(run).is_some_and(|(name, _)| !is_assertion(name))
-        })
-    };
     match node.item {
         Item::Impl { of_trait, .. } if of_trait || attribute_macro(tree, names, id).is_some() => {
-            vec![header(tree, names, id).subjects]
+            vec![header(tree, names, id)]
         }
-        Item::Opaque if tree.container(id) == Some(node.module) => vec![with_its_crate],
+        Item::Opaque if tree.container(id) == Some(node.module) => way(with_its_crate),
         // `#[macro_use]` on a crate of the judge's brings macros that we cannot see.
-        Item::ExternCrate { .. } if node.attribute("macro_use").is_some() => vec![with_its_crate],
-        Item::Value if node.name() == "_" && may_hide_impls() => vec![with_its_crate],
+        Item::ExternCrate { .. } if node.attribute("macro_use").is_some() => way(with_its_crate),
+        // A library is linked for the sake of the foreign functions beside it.
+        Item::ExternBlock if any_run(&node.tokens, &mut |run| run[0].is("link")) => {
+            let is_foreign = |&id: &NodeId| {
+                tree.container(id)
+                    .is_some_and(|above| matches!(tree[above].item, Item::ExternBlock))
+            };
+            way(vec![tree.subtree(tree.root(node.krate)).into_iter().filter(is_foreign).collect()])
+        }
         Item::Value | Item::Member => {
-            let subjects_of = |code: Tokens| {
+            let expanded = (node.name() == "_")
+                .then(|| with_macros_expanded(tree, names, id, &node.tokens, 0));
+            let tokens = match &expanded {
+                Some(Some(tokens)) => tokens,
+                Some(None) => return way(with_its_crate),
+                None => &node.tokens,
+            };
+            let header_of = |code: Tokens| {
                 let generics = code.len() - after_generics(&code).len();
                 let parameters: Vec<_> =
                     code[..generics].iter().map(|token| token.name().to_owned()).collect();
                 let of_trait = code.iter().any(|token| token.is("for"));
-                [
-                    with_its_crate.clone(),
-                    parse_header(tree, names, id, &code, of_trait, &parameters).subjects,
-                ]
-                .concat()
+                let mut header = parse_header(tree, names, id, &code, of_trait, &parameters);
+                header.subjects.extend(with_its_crate.clone());
+                header
             };
-            outward_impls(&node.tokens).map(subjects_of).collect()
+            outward_impls(tokens).map(header_of).collect()
         }
         _ => Vec::new(),
     }
+}
+
+/// `tokens` of the node `at`, unless they call a macro that we cannot see into.
+fn with_macros_expanded(
+    tree: &Tree,
+    names: &Names,
+    at: NodeId,
+    mut tokens: &[Token],
+    depth: usize,
+) -> Option<Tokens> {
+    const MAX_DEPTH: usize = 8;
+    let mut out = Tokens::new();
+    while let Some(first) = tokens.first() {
+        let call = Path::at(tokens)
+            .and_then(|(path, length)| Some((path, length, macro_call_at(&tokens[length - 1..])?)));
+        let Some((path, length, (name, arguments))) = call else {
+            out.push(first.with_inner(with_macros_expanded(tree, names, at, &first.inner, depth)?));
+            tokens = &tokens[1..];
+            continue;
+        };
+        match names.resolve(at, &path, Namespace::Macro).found.nodes[..] {
+            _ if name.name().contains("assert")
+                || name.is_any(&["concat", "panic", "stringify"]) => {}
+            [only] if depth < MAX_DEPTH => {
+                let (_, expansion) = tree[only].rules()?.expand(&arguments.inner).ok()?;
+                out.extend(with_macros_expanded(
+                    tree,
+                    names,
+                    at,
+                    &flatten_all(&expansion),
+                    depth + 1,
+                )?);
+            }
+            _ => return None,
+        }
+        tokens = &tokens[length + 2..];
+    }
+    Some(out)
 }
 
 /// The procedural macro that is an attribute of the item, if any. It may write anything at all.
@@ -113,6 +151,12 @@ pub struct Header {
     pub subjects: Subjects,
     /// Its trait, under each `cfg`. Empty if the trait may be outside the tree, or there is none.
     pub traits: Vec<NodeId>,
+    /// The last segment of that trait's path, as it is written.
+    pub trait_name: String,
+    /// Names that the compiler's own spelling of the impl is sure to have.
+    pub certain_words: Vec<String>,
+    /// The types from outside the tree that it is written for, as `type_words` gives them.
+    pub outside_words: Vec<String>,
 }
 
 pub fn header(tree: &Tree, names: &Names, id: NodeId) -> Header {
@@ -136,6 +180,8 @@ fn parse_header(
 
     let mut header = Header::default();
     if let Some((path, length)) = Path::at(tokens).filter(|_| of_trait) {
+        header.trait_name = path.last().name().to_owned();
+        note_outside_types(names, id, &tokens[length..], parameters, &mut header);
         let found = names.resolve(id, &path, Namespace::Type).found;
         if !found.foreign && !found.nodes.is_empty() {
             header.traits = found.nodes;
@@ -148,8 +194,57 @@ fn parse_header(
     if !of_trait {
         // `Type::new()` may be all that chooses the type's arguments.
         header.subjects.truncate(1);
+        note_outside_types(names, id, tokens, parameters, &mut header);
     }
+    let unambiguous = header.subjects.iter().filter(|nodes| nodes.len() == 1);
+    header.certain_words.extend(unambiguous.map(|nodes| tree[nodes[0]].name().to_owned()));
     header
+}
+
+fn note_outside_types(
+    names: &Names,
+    at: NodeId,
+    tokens: &[Token],
+    parameters: &[String],
+    header: &mut Header,
+) {
+    let tokens = without_projections(tokens);
+    if any_run(&tokens, &mut |run| run[0].is_any(&["as", "!"])) {
+        return;
+    }
+    any_run(&tokens, &mut |run| {
+        let word = &run[0];
+        let is_outside = || {
+            let path = Path { global: false, segments: vec![word.clone()] };
+            !parameters.iter().any(|name| name == word.name())
+                && names.resolve(at, &path, Namespace::Type).found.nodes.is_empty()
+        };
+        let is_last = !run.get(1).is_some_and(|next| next.is_any(&["::", "="]));
+        if word.is("(") && word.inner.iter().any(|token| token.is(",")) {
+            let text = String::from_iter(
+                word.inner
+                    .iter()
+                    .filter(|token| token.kind == Kind::Punct)
+                    .map(|token| &*token.text),
+            );
+            let has_last_comma = word.inner.last().is_some_and(|last| last.is(","));
+            let text = if has_last_comma { format!("({text})") } else { format!("({text} )") };
+            header
+                .outside_words
+                .extend(type_words(&text).into_iter().filter(|word| word.starts_with('(')));
+        } else if word.is_any(&PRIMITIVES) && is_last && is_outside() {
+            header.certain_words.push(word.name().to_owned());
+            header.outside_words.push(word.name().to_owned());
+        } else if word.is_name()
+            && word.name().starts_with(char::is_uppercase)
+            && !word.is("Self")
+            && is_last
+            && is_outside()
+        {
+            header.outside_words.push(word.name().to_owned());
+        }
+        false
+    });
 }
 
 fn after_generics(tokens: &[Token]) -> &[Token] {

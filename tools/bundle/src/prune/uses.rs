@@ -2,6 +2,7 @@
 
 use std::collections::BTreeSet;
 
+use super::Condition;
 use crate::ids::NodeId;
 use crate::names::{Extern, Found};
 use crate::syntax::Origin;
@@ -9,8 +10,10 @@ use crate::syntax::Origin;
 #[derive(Debug)]
 pub struct Use {
     pub need: Need,
-    /// Whether it is under a `cfg`, where the compiler here may not see it.
-    pub conditional: bool,
+    pub condition: Condition,
+    /// Whether it is in a `debug_assert!` or beside `cfg!(debug_assertions)`. rustc checks such
+    /// code, but does not instantiate it.
+    pub is_skipped: bool,
 }
 
 #[derive(Debug)]
@@ -20,6 +23,8 @@ pub enum Need {
     Imported(Found),
     /// A method or constant of this name, on whatever type.
     Member(String),
+    /// `Vec::new` or the like. That is the outside type's own, unless it has none and a trait does.
+    OutsideConstructor,
     /// An impl inside a function defines a member of this name, so the trait must have it.
     TraitMember(String),
     /// Anything of this name, for code that could not be followed.
@@ -27,6 +32,10 @@ pub enum Need {
     /// The traits that a glob inside a function brings into scope from this module.
     TraitsOf(NodeId),
     Arm(NodeId, usize),
+    /// A bound or a `derive` names this type or trait from outside the tree.
+    Outside(String),
+    /// The code takes another way on another machine.
+    Branch(Condition),
     Note(Finding),
     /// A macro call broke a limit, and was not followed any further.
     TooMuch {

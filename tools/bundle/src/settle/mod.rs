@@ -160,6 +160,26 @@ impl Settler<'_, '_> {
             value[0].before = first.before.clone();
             return Ok((value, length + 2));
         }
+        if !is_member
+            && context == Context::Code
+            && let Some((path, length)) =
+                Path::at(tokens).filter(|(path, _)| path.last().is("cfg_select"))
+            && let Some((_, arms)) = macro_call_at(&tokens[length - 1..])
+            && let Some(arm) = self.selected_arm(&arms.inner)
+        {
+            let mut arm = self.settle(&arm, context)?;
+            // Statements count in the block around the call, so they get no braces of their own.
+            let begins_statement = previous.is_none_or(|token| token.is_any(&[";", "{"]));
+            let declares = arm.iter().any(|token| token.is_any(&[";", "fn", "struct", "impl"]));
+            if !(begins_statement && declares) {
+                arm = vec![Token {
+                    before_close: " ".into(),
+                    ..Token::group("{", arm, path.last().origin)
+                }];
+            }
+            arm[0].before = first.before.clone();
+            return Ok((arm, length + 2));
+        }
         if let Some((_, rules)) = macro_definition_at(tokens) {
             let rules = rules.with_inner(self.settle(&rules.inner, Context::MacroInput)?);
             return Ok(([&tokens[..3], &[rules]].concat(), 4));
@@ -168,6 +188,10 @@ impl Settler<'_, '_> {
             let inner = match () {
                 () if name.is("stringify") => arguments.inner.to_vec(),
                 () if self.environment.cfg_forwarders.contains(name.name()) => {
+                    self.settle(&self.bare_features(&arguments.inner), Context::MacroInput)?
+                }
+                // It may hand a feature on to a `cfg` in ways that we do not follow.
+                () if self.names_a_feature(&arguments.inner) => {
                     self.settle(&self.bare_features(&arguments.inner), Context::MacroInput)?
                 }
                 () => self.settle(&arguments.inner, Context::MacroInput)?,
@@ -195,6 +219,46 @@ impl Settler<'_, '_> {
             _ => first.clone(),
         };
         Ok((vec![settled], 1))
+    }
+
+    /// Whether a macro's arguments have `feature = "name"` for one that is on, and that is not a
+    /// named argument after a format string.
+    fn names_a_feature(&self, arguments: &[Token]) -> bool {
+        let is_format_string =
+            |token: &Token| token.kind == Kind::Literal && token.text.contains("{feature");
+        !arguments.iter().any(is_format_string)
+            && any_run(arguments, &mut |run| {
+                run[0].is("feature")
+                    && run.len() >= 3
+                    && matches!(self.cfgs().evaluate(&run[..3]), Truth::Known(true))
+            })
+    }
+
+    /// What is inside the arm that a `cfg_select!` takes, if the Cargo build decides that.
+    pub fn selected_arm(&self, mut arms: &[Token]) -> Option<Tokens> {
+        loop {
+            let arrow = arms.iter().position(|token| token.is("=>"))?;
+            let (predicate, rest) = (&arms[..arrow], &arms[arrow + 1..]);
+            let is_block = rest.first()?.is("{");
+            let length = if is_block { 1 } else { parse::prefix(rest, syn::Expr::parse)?.1 };
+            let truth = if matches!(predicate, [only] if only.is("_")) {
+                Truth::Known(true)
+            } else {
+                self.cfgs().evaluate(predicate)
+            };
+            match truth {
+                Truth::Known(true) => {
+                    return Some(if is_block {
+                        rest[0].inner.to_vec()
+                    } else {
+                        rest[..length].to_vec()
+                    });
+                }
+                Truth::Known(false) => {}
+                Truth::Open(_) => return None,
+            }
+            arms = &rest[length + usize::from(rest.get(length).is_some_and(|next| next.is(",")))..];
+        }
     }
 
     fn predicate(&self, predicate: &[Token], at: &Token) -> Tokens {

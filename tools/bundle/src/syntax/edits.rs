@@ -2,10 +2,18 @@
 
 use std::ops::Range;
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Edit {
     pub bytes: Range<usize>,
     pub replacement: String,
+}
+
+impl Edit {
+    pub fn on_one_line(self) -> Edit {
+        Edit { replacement: self.replacement.replace('\n', " "), ..self }
+    }
 }
 
 /// Fixes for one file, in order, none overlapping another.

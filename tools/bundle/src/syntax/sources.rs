@@ -38,13 +38,12 @@ pub struct Sources<'a> {
     /// The edition fixes, by canonical path.
     edits: &'a HashMap<PathBuf, Edits>,
     files: Vec<File>,
-    data_files: Vec<PathBuf>,
     bytes_read: u64,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(root: &'a Path, disk: &'a dyn Files, edits: &'a HashMap<PathBuf, Edits>) -> Self {
-        Sources { root, disk, edits, files: Vec::new(), data_files: Vec::new(), bytes_read: 0 }
+        Sources { root, disk, edits, files: Vec::new(), bytes_read: 0 }
     }
 
     /// Reads Rust code as rustc does, with the edition fixes applied. Returns the file, its tokens,
@@ -88,9 +87,7 @@ impl<'a> Sources<'a> {
 
     /// Reads the file of an `include_str!` or `include_bytes!`.
     pub fn read_data(&mut self, path: &Path) -> Result<Vec<u8>> {
-        let (canonical, bytes) = self.read(path)?;
-        self.data_files.push(canonical);
-        Ok(bytes)
+        Ok(self.read(path)?.1)
     }
 
     fn read(&mut self, path: &Path) -> Result<(PathBuf, Vec<u8>)> {
@@ -141,8 +138,8 @@ impl<'a> Sources<'a> {
         self.files.iter().map(|file| (file.krate, file.text.as_str()))
     }
 
-    pub fn all_paths(&self) -> impl Iterator<Item = &PathBuf> {
-        self.files.iter().map(|file| &file.canonical).chain(&self.data_files)
+    pub fn paths(&self) -> impl Iterator<Item = &Path> {
+        self.files.iter().map(|file| file.path.as_path())
     }
 
     pub fn line(&self, origin: Origin) -> usize {

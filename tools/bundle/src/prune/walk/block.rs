@@ -4,11 +4,15 @@ use std::rc::Rc;
 
 use super::{Need, Walker};
 use crate::macros::Rules;
-use crate::syntax::Token;
 use crate::syntax::path::{Import, Path};
+use crate::syntax::{Token, any_run};
+use crate::tree::Namespace;
 
 /// How many imports inside one function a name is followed through.
 const IMPORT_CHAIN: usize = 4;
+
+/// Far more than any function has, and it keeps a hundred globs from multiplying.
+const MAX_GLOB_CHAINS: usize = 64;
 
 #[derive(Default)]
 pub struct Block {
@@ -49,6 +53,26 @@ impl Walker<'_> {
             match &tokens[start..] {
                 [keyword, name, ..] if keyword.is("mod") && !self.blocks.is_empty() => {
                     self.current_block().modules.push(name.name().to_owned());
+                    // A glob of the module passes on what it imports, so those count here too.
+                    let body = tokens.get(start + 2).map_or(&[][..], |braces| &braces.inner);
+                    any_run(body, &mut |run| {
+                        for mut import in
+                            Import::statement_at(run).into_iter().flat_map(|(found, _)| found)
+                        {
+                            let steps = import
+                                .path
+                                .segments
+                                .iter()
+                                .take_while(|step| step.is("super"))
+                                .count();
+                            import.path.segments.splice(
+                                ..steps,
+                                (steps > 0).then(|| Token { text: "self".into(), ..name.clone() }),
+                            );
+                            self.current_block().imports.push(import);
+                        }
+                        false
+                    });
                 }
                 rest => imports
                     .extend(Import::statement_at(rest).into_iter().flat_map(|(found, _)| found)),
@@ -80,7 +104,32 @@ impl Walker<'_> {
         }
         let imports = || self.blocks.iter().flat_map(|block| &block.imports);
         let globs = imports().filter(|import| import.name().is_none());
-        meanings.extend(globs.map(|glob| glob.path.join(&path.segments)));
+        let globs = Vec::from_iter(globs.map(|glob| &glob.path));
+        // One glob may bring in the module of another: `use lib::maze::*; use cells::*;`.
+        let mut behind =
+            Vec::from_iter(globs.iter().map(|&glob| (glob, glob.join(&path.segments))));
+        for _ in 0..IMPORT_CHAIN {
+            meanings.extend(behind.iter().map(|(_, meaning)| meaning.clone()));
+            let has_it = |outer: &Path, first: &Token| {
+                let module = outer.join(std::slice::from_ref(first));
+                // An outer glob that is itself behind another cannot be resolved alone.
+                let is_lone = outer.segments.len() == 1
+                    && self.names.resolve(self.at, outer, Namespace::Type).found.nodes.is_empty();
+                is_lone
+                    || !self.names.resolve(self.at, &module, Namespace::Type).found.nodes.is_empty()
+            };
+            behind = Vec::from_iter(
+                behind
+                    .iter()
+                    .flat_map(|(inner, meaning)| {
+                        let outer = globs.iter().filter(move |&&outer| {
+                            !std::ptr::eq(outer, *inner) && has_it(outer, &meaning.segments[0])
+                        });
+                        outer.map(|&outer| (outer, outer.join(&meaning.segments)))
+                    })
+                    .take(MAX_GLOB_CHAINS),
+            );
+        }
 
         let mut done = 0;
         for _ in 0..IMPORT_CHAIN {

@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::closures::{may_use_a_part, possible_closures};
-use super::{Mode, Need, Walker};
+use super::{Condition, Mode, Need, Walker};
 use crate::ids::{CrateId, NodeId};
 use crate::macros::{Home, Rules, flatten_all, is_library_root};
 use crate::names::Start;
@@ -75,6 +75,17 @@ impl Walker<'_> {
 
     pub(super) fn macro_call(&mut self, path: &Path, arguments: &Token) {
         let candidates = self.macros_at(path);
+        match path.last().name() {
+            // These call whatever `write_fmt` their first argument has.
+            "write" | "writeln" => self.need(Need::Member("write_fmt".to_owned())),
+            "cfg" => match self.here.branching_on(&arguments.inner, self.is_third_party(self.at)) {
+                condition if condition >= Condition::OtherPlatform => {
+                    self.need(Need::Branch(condition))
+                }
+                condition => self.mode.is_skipped |= condition == Condition::OtherFlags,
+            },
+            name => self.mode.is_skipped |= name.starts_with("debug_assert"),
+        }
         if path.last().is("stringify") && self.mode.macro_depth > 0 {
             let caller = self.tree[self.at].krate;
             any_run(&arguments.inner, &mut |run| {
@@ -113,8 +124,13 @@ impl Walker<'_> {
         if candidate.rules.notices_longer_paths(&arguments.inner, arm, self.tree[self.at].krate) {
             self.note(Finding::Refusal(Refusal::ArmDependsOnPath(arguments.origin)));
         }
-        let conditional =
-            self.mode.conditional || candidate.node.is_some_and(|id| self.tree[id].conditional);
+        let outer = self.mode;
+        self.enter(
+            candidate
+                .node
+                .map(|id| self.here.of_item(self.tree, self.graph, id))
+                .unwrap_or_default(),
+        );
         if let Some(node) = candidate.node {
             self.need(Need::Arm(node, arm));
         }
@@ -124,7 +140,8 @@ impl Walker<'_> {
             self.note(Finding::Doubt(Doubt::PartialCapture(self.at)));
         }
         let (near_closure, macro_depth) = (!closures.is_empty(), self.mode.macro_depth + 1);
-        self.walk_as(Mode { conditional, near_closure, macro_depth, ..self.mode }, &tokens);
+        self.walk_as(Mode { near_closure, macro_depth, ..self.mode }, &tokens);
+        self.mode = outer;
         true
     }
 

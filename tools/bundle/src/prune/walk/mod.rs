@@ -11,6 +11,7 @@ use std::collections::HashSet;
 
 use self::block::Block;
 use super::uses::{Finding, Need, Rewrite, Use};
+use super::{Condition, Here};
 use crate::graph::{Graph, Role};
 use crate::ids::{CrateId, NodeId};
 use crate::macros::Expansions;
@@ -20,12 +21,21 @@ use crate::syntax::path::{Import, ImportForm, Path};
 use crate::syntax::{Kind, Origin, Token, macro_call_at, macro_definition_at};
 use crate::tree::{Item, Namespace, Tree};
 
-pub fn uses_of(id: NodeId, tree: &Tree, graph: &Graph, names: &Names) -> Vec<Use> {
+/// `tokens` are those of the node `id`, or the first of them.
+pub fn uses_of(
+    id: NodeId,
+    tokens: &[Token],
+    tree: &Tree,
+    graph: &Graph,
+    names: &Names,
+    here: &Here,
+) -> Vec<Use> {
     let node = &tree[id];
     let mut walker = Walker {
         tree,
         graph,
         names,
+        here,
         at: id,
         module: tree[node.module].braces().origin,
         blocks: Vec::new(),
@@ -43,7 +53,7 @@ pub fn uses_of(id: NodeId, tree: &Tree, graph: &Graph, names: &Names) -> Vec<Use
                 walker.need(Need::Arm(definition, arm));
             }
         }
-        _ => walker.walk(&node.tokens),
+        _ => walker.walk(tokens),
     }
     walker.uses
 }
@@ -52,6 +62,7 @@ struct Walker<'a> {
     tree: &'a Tree,
     graph: &'a Graph,
     names: &'a Names<'a>,
+    here: &'a Here,
     at: NodeId,
     /// The braces of the innermost module, which may be inside the item.
     module: Origin,
@@ -66,7 +77,8 @@ struct Walker<'a> {
 
 #[derive(Clone, Copy, Default)]
 struct Mode {
-    conditional: bool,
+    condition: Condition,
+    is_skipped: bool,
     in_attribute: bool,
     /// In the arguments of a macro outside the tree, which may take format strings.
     in_foreign_macro: bool,
@@ -79,7 +91,11 @@ struct Mode {
 
 impl Walker<'_> {
     fn need(&mut self, need: Need) {
-        self.uses.push(Use { need, conditional: self.mode.conditional });
+        self.uses.push(Use {
+            need,
+            condition: self.mode.condition,
+            is_skipped: self.mode.is_skipped,
+        });
     }
 
     fn note(&mut self, finding: Finding) {
@@ -90,6 +106,18 @@ impl Walker<'_> {
         self.note(Finding::Rewrite(rewrite));
     }
 
+    /// What follows, to the end of the statement, is under `condition`.
+    fn enter(&mut self, condition: Condition) {
+        self.mode.condition = self.mode.condition.max(condition);
+        if condition >= Condition::OtherPlatform {
+            self.need(Need::Branch(condition));
+        }
+    }
+
+    fn is_third_party(&self, id: NodeId) -> bool {
+        self.graph[self.tree[id].krate].is_third_party()
+    }
+
     fn walk_as(&mut self, mode: Mode, tokens: &[Token]) {
         let outer = std::mem::replace(&mut self.mode, mode);
         self.walk(tokens);
@@ -97,16 +125,20 @@ impl Walker<'_> {
     }
 
     fn walk(&mut self, tokens: &[Token]) {
-        let conditional = self.mode.conditional;
+        let outer = self.mode;
         self.declare_imports(tokens);
         let mut index = 0;
         while index < tokens.len() {
             index += self.step(&tokens[..index], &tokens[index..]);
-            if tokens[index - 1].is(";") {
-                self.mode.conditional = conditional;
+            // An item or a statement ends here, and so does the reach of its attributes.
+            let is_item = self.mode.condition != outer.condition
+                && tokens[index - 1].is("{")
+                && tokens.get(index).is_some_and(|next| next.is_any(&["#", "fn", "let", "pub"]));
+            if tokens[index - 1].is(";") || is_item {
+                self.mode = outer;
             }
         }
-        self.mode.conditional = conditional;
+        self.mode = outer;
     }
 
     /// Handles what `rest` begins with, and returns how many tokens that was.
@@ -114,7 +146,9 @@ impl Walker<'_> {
         let first = &rest[0];
         let follows = |texts: &[&str]| before.last().is_some_and(|token| token.is_any(texts));
         if let Some(attribute) = Attribute::at(rest) {
-            self.mode.conditional |= attribute.is("cfg");
+            if attribute.is("cfg") {
+                self.enter(self.here.under(attribute.arguments(), self.is_third_party(self.at)));
+            }
             if !attribute.is_any(&["doc", "cfg", "allow", "inline"]) {
                 self.walk_as(Mode { in_attribute: true, ..self.mode }, attribute.content());
             }
@@ -190,7 +224,24 @@ impl Walker<'_> {
                 if index == 0 {
                     self.link_start(path, &resolution, false);
                 }
-                self.members(&meaning.segments[resolution.length..]);
+                let (first, found) = (&meaning.segments[0], &resolution.found);
+                let is_outside = found.nodes.is_empty()
+                    && (!found.via.is_empty()
+                        || first.is_any(&["std", "core", "Vec", "String", "Box"]));
+                match &meaning.segments[resolution.length..] {
+                    [.., last] if is_outside && last.is("new") => {
+                        self.need(Need::OutsideConstructor)
+                    }
+                    rest => self.members(rest),
+                }
+                let name = meaning.last().name();
+                if resolution.found.foreign
+                    && namespace == Namespace::Type
+                    && self.blocks.is_empty()
+                    && name.starts_with(char::is_uppercase)
+                {
+                    self.need(Need::Outside(name.to_owned()));
+                }
                 if !resolution.found.nodes.is_empty() || !resolution.found.via.is_empty() {
                     self.need(Need::Path(resolution.found));
                 }
