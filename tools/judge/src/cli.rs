@@ -1,15 +1,19 @@
 //! The command line.
 
+use std::io::Write;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use anyhow::Result;
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bench, listen, new, show, stress, test};
-use crate::run;
+use crate::commands::{bench, contest, listen, new, show, stress, test};
+use crate::{import, rounds, run};
 
-/// A local judge for the problems of a Cargo workspace. It runs your code, and is no sandbox.
+/// One of the ports that Competitive Companion sends to.
+const PORT: u16 = 10043;
+
+/// A local judge for competitive programming. It runs your code, and is no sandbox.
 #[derive(Parser)]
 #[command(name = "cp-judge", version)]
 struct Arguments {
@@ -20,13 +24,31 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Judge solutions on their samples and on full-size inputs
-    Test(test::Options),
+    Test(Box<test::Options>),
     /// Look for a small input on which a solution is wrong
-    Stress(stress::Options),
-    /// Start a problem from the template
+    Stress(Box<stress::Options>),
+    /// Take problems from the browser, judge whichever is saved, and write submit.rs when it passes
+    Contest {
+        /// The port on this machine
+        #[arg(long, value_name = "N", default_value_t = PORT)]
+        port: u16,
+        /// Put the bundle on the clipboard too
+        #[arg(long)]
+        copy: bool,
+    },
+    /// Start a workspace
+    Init {
+        /// Where [default: here]
+        #[arg(value_name = "DIR")]
+        folder: Option<PathBuf>,
+    },
+    /// Start a problem from a template
     New {
         /// Lower-case letters, digits, `-` and `_`
         name: String,
+        /// problem, grid, interactive, or a folder in the workspace's templates/ [default: problem]
+        #[arg(long, value_name = "NAME")]
+        template: Option<String>,
         /// Add the skeleton of a test kit, also to a problem that exists
         #[arg(long)]
         kit: bool,
@@ -34,7 +56,7 @@ enum Command {
     /// Start the problems that the Competitive Companion browser extension sends
     Listen {
         /// The port on this machine
-        #[arg(long, value_name = "N", default_value_t = 10043)]
+        #[arg(long, value_name = "N", default_value_t = PORT)]
         port: u16,
         /// Exit after one problem or contest
         #[arg(long)]
@@ -43,7 +65,7 @@ enum Command {
     /// Draw an input with an optimal answer on it
     Show {
         problem: String,
-        /// The input, or `-` for standard input [default: the first sample]
+        /// The input, or `-` for standard input [default: the first sample that fits]
         file: Option<PathBuf>,
         /// Write a picture to this file instead
         #[arg(long, value_name = "FILE")]
@@ -51,8 +73,12 @@ enum Command {
     },
     /// Time solutions beside a program that only reads the input, and a textbook method
     Bench(bench::Options),
+    /// Print the completions for a shell
+    Completions { shell: clap_complete::Shell },
     #[command(name = run::LAUNCHER_COMMAND, hide = true)]
     Launch,
+    #[command(name = rounds::ROUND_COMMAND, hide = true)]
+    Round,
 }
 
 /// Runs the command line. The status is 0 for success, 1 for a failure and 2 for wrong arguments.
@@ -73,7 +99,18 @@ fn dispatch(command: Command) -> Result<bool> {
         Command::Test(options) => return test::run(&options),
         Command::Stress(options) => return stress::run(&options),
         Command::Bench(options) => bench::run(&options)?,
-        Command::New { name, kit } => new::run(&name, kit)?,
+        Command::New { name, template, kit } => new::run(&name, template.as_deref(), kit)?,
+        Command::Contest { port, copy } => contest::run(port, copy)?,
+        Command::Init { folder } => {
+            import::init(&folder.unwrap_or(".".into()))?;
+            eprintln!("made a workspace; in it, run `cp-judge contest`, or `cp-judge new NAME`");
+        }
+        Command::Completions { shell } => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "cp-judge", &mut script);
+            std::io::stdout().write_all(&script)?;
+        }
+        Command::Round => return rounds::serve(),
         Command::Listen { port, once } => listen::run(port, once)?,
         Command::Show { problem, file, svg } => {
             show::run(&problem, file.as_deref(), svg.as_deref())?

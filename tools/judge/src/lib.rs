@@ -2,20 +2,23 @@
 //!
 //! It runs your own code with your own rights. It is no sandbox.
 
-#[cfg(not(unix))]
-compile_error!("cp-judge needs Linux or macOS. On Windows, run it under WSL.");
-
+mod arena;
 mod cases;
 mod cli;
 mod commands;
-mod compare;
+mod explain;
 mod import;
 mod kit;
 mod problem;
 mod program;
 mod progress;
 mod project;
+mod referee;
+mod report;
+mod rounds;
 mod run;
+mod search;
+mod solution;
 mod text;
 mod verdict;
 mod wire;

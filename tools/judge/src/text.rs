@@ -27,12 +27,11 @@ pub fn around(line: &str, column: usize) -> String {
 
 /// The start and the end of a long `line`, made visible. A message tends to end with its point.
 pub fn both_ends(line: &str) -> String {
-    let symbols: Vec<char> = line.chars().collect();
-    if symbols.len() <= 2 * WIDTH {
-        return visible(line);
+    match line.char_indices().nth_back(WIDTH - 1).filter(|_| line.chars().nth(2 * WIDTH).is_some())
+    {
+        Some((end, _)) => around(line, 0) + &visible(&line[end..]),
+        None => visible(line),
     }
-    let end = String::from_iter(&symbols[symbols.len() - WIDTH..]);
-    around(line, 0) + &visible(&end)
 }
 
 /// The first `count` lines of `text`, each cut short and made visible.
@@ -41,6 +40,18 @@ pub fn head(text: &str, count: usize) -> Vec<String> {
     let left_out = text.lines().count().saturating_sub(count);
     lines.extend((left_out > 0).then(|| format!("… and {left_out} more lines")));
     lines
+}
+
+/// The last `count` lines of `text`, likewise.
+pub fn tail(text: &str, count: usize) -> Vec<String> {
+    let left_out = text.lines().count().saturating_sub(count);
+    let gap = (left_out > 0).then(|| format!("… {left_out} earlier lines"));
+    gap.into_iter().chain(text.lines().skip(left_out).map(both_ends)).collect()
+}
+
+/// Whether showing `count` lines of `text` leaves something out.
+pub fn is_cut(text: &str, count: usize) -> bool {
+    text.lines().nth(count).is_some() || text.lines().any(|line| line.chars().nth(WIDTH).is_some())
 }
 
 /// Relative to the current folder, if it is inside that.

@@ -4,16 +4,19 @@ use std::process::Command;
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
-use cp_bundle::Workspace;
+use cp_bundle::internal::Scratch;
 
+use super::rules::build_all;
+use crate::arena::Arena;
 use crate::cases::Case;
 use crate::kit::Kit;
+use crate::problem::Problem;
 use crate::program::Program;
 use crate::progress;
-use crate::project::Member;
-use crate::project::build;
+use crate::project::{self, Member};
+use crate::rounds::Watchlist;
 use crate::run::Limits;
-use crate::verdict::{Verdict, judge};
+use crate::verdict::Verdict;
 
 const TURNS: usize = 41;
 /// A program gets no more turns on an input once it has had three, and used this much time.
@@ -46,10 +49,12 @@ struct Figure {
 }
 
 pub fn run(options: &Options) -> Result<()> {
-    let workspace = Workspace::open(None)?;
-    let scratch = tempfile::tempdir()?;
+    let workspace = project::open()?;
+    let scratch = Scratch::new()?;
     std::fs::write(scratch.path().join("floor.rs"), FLOOR)?;
-    let mut rustc = Command::new(std::env::var_os("RUSTC").unwrap_or("rustc".into()));
+    let mut rustc = Command::new(
+        std::env::var_os("RUSTC").filter(|name| !name.is_empty()).unwrap_or("rustc".into()),
+    );
     rustc
         .args(["--edition=2021", "-O", "--out-dir"])
         .arg(scratch.path())
@@ -60,18 +65,22 @@ pub fn run(options: &Options) -> Result<()> {
     );
     let floor = Program::at(&scratch.path().join("floor"));
 
-    for problem in Member::select(&workspace, &options.problems)? {
+    let unwatched = &mut Watchlist::default();
+    for member in Member::select(&workspace, &options.problems)? {
+        let mut problem = member.problem(None)?;
         let kit = if options.problems.is_empty() {
-            Kit::of(&problem)?
+            Kit::of(&member, unwatched)?
         } else {
-            Some(Kit::required(&problem)?)
+            Some(Kit::required(&member)?)
         };
         let Some(mut kit) = kit else {
-            eprintln!("note: {} has no test kit, so it is not timed", problem.name());
+            eprintln!("note: {} has no test kit, so it is not timed", problem.name);
             continue;
         };
+        let _built = build_all(problem.referee.programs(), Some(&workspace), unwatched)?;
+        let ours = member.solution(None, problem.limits.stack_kib, unwatched)?;
         let mut programs = vec![
-            ("ours", build::solution(&problem, None)?),
+            ("ours", ours.program.clone()),
             ("floor", floor.clone()),
             ("reference", kit.reference()),
         ];
@@ -82,15 +91,15 @@ pub fn run(options: &Options) -> Result<()> {
 }
 
 /// `programs` begins with ours and the floor.
-fn bench(problem: &Member, kit: &mut Kit, programs: &[(&str, Program)]) -> Result<()> {
+fn bench(problem: &Problem, kit: &mut Kit, programs: &[(&str, Program)]) -> Result<()> {
     let cases = kit.large()?;
     if cases.is_empty() {
-        eprintln!("note: the kit of {} has no large inputs, so it is not timed", problem.name());
+        eprintln!("note: the kit of {} has no large inputs, so it is not timed", problem.name);
         return Ok(());
     }
     let titles: String =
         programs.iter().map(|(name, _)| format!("{:>14}", format!("{name} ms"))).collect();
-    println!("{:24}{titles}{:>12}{:>12}", problem.name(), "ours MiB", "floor MiB");
+    println!("{:24}{titles}{:>12}{:>12}", problem.name, "ours MiB", "floor MiB");
     let mut rows = Vec::new();
     for case in &cases {
         rows.push(measure(problem, case, programs)?);
@@ -130,8 +139,9 @@ fn bench(problem: &Member, kit: &mut Kit, programs: &[(&str, Program)]) -> Resul
 }
 
 /// The programs take turns, so that a busy moment slows them all alike.
-fn measure(problem: &Member, case: &Case, programs: &[(&str, Program)]) -> Result<Vec<Figure>> {
+fn measure(problem: &Problem, case: &Case, programs: &[(&str, Program)]) -> Result<Vec<Figure>> {
     let _progress = progress::spinner(&format!("timing {}", case.name));
+    let mut arena = Arena::new()?;
     let mut times = vec![Vec::new(); programs.len()];
     let mut peaks = vec![0; programs.len()];
     for turn in 0..TURNS {
@@ -139,7 +149,7 @@ fn measure(problem: &Member, case: &Case, programs: &[(&str, Program)]) -> Resul
             if turn >= 3 && index >= 2 && times[index].iter().sum::<Duration>() > PATIENCE {
                 continue;
             }
-            let outcome = judge(&problem.data(None), program, case, LIMITS)?;
+            let outcome = problem.referee.judge(&mut arena, program, case, LIMITS)?;
             let (verdict, details) = (outcome.verdict, outcome.details.join("\n"));
             ensure!(
                 verdict == Verdict::Accepted || *name == "floor",

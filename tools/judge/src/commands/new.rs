@@ -1,23 +1,24 @@
-//! `cp-judge new`: a problem from the template.
+//! `cp-judge new`: a problem from a template.
 
 use anyhow::{Result, ensure};
-use cp_bundle::Workspace;
 
 use crate::import::{Details, Scaffold};
-use crate::text;
+use crate::{project, text};
 
-pub fn run(name: &str, with_kit: bool) -> Result<()> {
-    let workspace = Workspace::open(None)?;
+pub fn run(name: &str, template: Option<&str>, with_kit: bool) -> Result<()> {
+    let workspace = project::open()?;
     let scaffold = Scaffold::new(&workspace, name)?;
+    // Nothing is made unless all of it can be.
+    let kit = with_kit.then(|| scaffold.kit()).transpose()?;
     if scaffold.exists() {
         ensure!(with_kit, "{} exists already, and is left alone", text::path(&scaffold.folder));
     } else {
-        scaffold.create(&Details::default())?;
-        println!("{}", text::path(&scaffold.folder.join("src/main.rs")));
+        scaffold.create(template, &Details::from_name(name))?;
+        println!("{}", text::path(&scaffold.source()));
         eprintln!("put samples in {}, as NAME.in and NAME.out", text::path(&scaffold.samples));
     }
-    if with_kit {
-        scaffold.add_kit()?.iter().for_each(|file| println!("{}", text::path(file)));
+    if let Some(kit) = kit {
+        scaffold.add_kit(kit)?.iter().for_each(|file| println!("{}", text::path(file)));
     }
     Ok(())
 }

@@ -4,28 +4,37 @@ use std::path::Path;
 
 use anstream::println;
 use anyhow::{Context, Result, ensure};
-use cp_bundle::Workspace;
+use cp_bundle::internal::atomic;
 
+use crate::cases::{self, Stored};
 use crate::kit::{Kit, draw};
-use crate::project::Member;
-use crate::{cases, text};
+use crate::project::{self, Member};
+use crate::text;
 
 pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
-    let workspace = Workspace::open(None)?;
-    let problem = Member::named(&workspace, name)?;
+    let workspace = project::open()?;
+    let member = Member::named(&workspace, name)?;
+    let mut kit = Kit::required(&member)?;
     let (source, input) = match file {
         Some(path) if path == "-" => {
             ("standard input".to_owned(), std::io::read_to_string(std::io::stdin())?)
         }
         Some(path) => (text::path(path), cases::read(path)?),
         None => {
-            let first = cases::load(&problem.samples_folder())?.into_iter().next();
-            first
-                .map(|case| (text::visible(&case.name), case.input))
-                .context("there are no samples, so name a file")?
+            let stored = cases::find(&project::samples_folder(&workspace, &member.name()))?.cases;
+            let mut fits = |case: &&Stored| {
+                let pictures = cases::read(&case.input).and_then(|input| kit.draw(&input));
+                svg.is_some()
+                    || pictures.is_ok_and(|all| all.iter().all(|one| draw::terminal(one).is_ok()))
+            };
+            let case = stored
+                .iter()
+                .find(&mut fits)
+                .or(stored.first())
+                .context("there are no samples, so name a file")?;
+            (text::visible(&case.name), cases::read(&case.input)?)
         }
     };
-    let mut kit = Kit::required(&problem)?;
     let pictures = kit.draw(&input).with_context(|| format!("cannot draw {source}"))?;
     ensure!(!pictures.is_empty(), "the kit of {name} draws nothing; implement `Kit::pictures`");
     if let Some(complaint) = kit.validate(&input)? {
@@ -41,7 +50,7 @@ pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
             "{} is not a picture of ours, so it is left alone",
             text::path(path)
         );
-        return cases::replace(path, &draw::svg(&pictures)?);
+        return atomic::replace(path, draw::svg(&pictures)?);
     }
     let drawn: Vec<String> = pictures.iter().map(draw::terminal).collect::<Result<_>>()?;
     println!("{}", drawn.join("\n\n"));

@@ -1,30 +1,38 @@
 //! `cp-judge stress`: looking for a small input on which a solution is wrong.
 
-use std::path::PathBuf;
-use std::time::{Duration, Instant, SystemTime};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
 
 use anstream::println;
-use anyhow::Result;
-use cp_bundle::Workspace;
+use anyhow::{Context, Result};
 
+use super::rules::{Rules, build_all, ensure_interactor};
+use crate::arena::Arena;
 use crate::cases::{self, Case};
-use crate::kit::{Kit, draw, protocol};
+use crate::kit::{Kit, draw};
+use crate::problem::Problem;
 use crate::program::Program;
-use crate::project::Member;
-use crate::project::build;
-use crate::run::Limits;
-use crate::verdict::{Outcome, Verdict, judge};
-use crate::{progress, text};
+use crate::project::{self, Member};
+use crate::report::{Evidence, print_details};
+use crate::rounds::Watchlist;
+use crate::search::{Failure, Generator, Search};
+use crate::solution::{Origin, Solution};
+use crate::verdict::Verdict;
+use crate::{explain, text};
 
-/// Shrinking can get stuck, so after a failure this many more inputs are drawn, and those smaller
-/// than the best so far are tried.
-const SECOND_LOOKS: u64 = 1500;
-const SHRINKING_TIME: Duration = Duration::from_secs(8);
 const SHOWN_LINES: usize = 40;
 
 #[derive(clap::Args)]
 pub struct Options {
-    problem: String,
+    /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
+    problem: Option<String>,
+    /// Prints one input for the seed that is its last argument: a command, or a .rs file of the
+    /// workspace [default: the problem's kit]
+    #[arg(long = "gen", value_name = "PROGRAM")]
+    generator: Option<Program>,
+    /// Gives the right answers [default: none; look for crashes, overflows and time-outs]
+    #[arg(long, value_name = "PROGRAM", requires = "generator")]
+    brute: Option<Program>,
     /// Test this program instead, such as "python3 mine.py"
     #[arg(long, value_name = "CMD")]
     run: Option<Program>,
@@ -37,6 +45,8 @@ pub struct Options {
     /// Save the counter-example here [default: among the samples, unless --run is given]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
+    #[command(flatten)]
+    rules: Rules,
 }
 
 fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
@@ -44,142 +54,104 @@ fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
     seconds.filter(|seconds| !seconds.is_zero()).ok_or("expected a number of seconds above 0")
 }
 
-struct Failure {
-    case: Case,
-    outcome: Outcome,
-}
-
 pub fn run(options: &Options) -> Result<bool> {
-    let workspace = Workspace::open(None)?;
-    let problem = Member::named(&workspace, &options.problem)?;
-    let kit = Kit::required(&problem)?;
-    let program = options.run.clone().map_or_else(|| build::solution(&problem, None), Ok)?;
-    let clock =
-        || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_micros()));
-    let seed = options.seed.unwrap_or_else(clock);
+    let stands_alone =
+        options.problem.is_none() && options.run.is_some() && options.generator.is_some();
+    let workspace = if stands_alone { project::find()? } else { Some(project::open()?) };
+    let member = match workspace.as_ref().zip(options.problem.as_ref()) {
+        Some((workspace, name)) => Some(Member::named(workspace, name)?),
+        None => workspace.as_ref().and_then(Member::implied),
+    };
+    let named = || member.as_ref().context("name the problem to stress, or run this in its folder");
+    let (mut problem, unwatched) =
+        (options.rules.problem(member.as_ref())?, &mut Watchlist::default());
+    ensure_interactor(member.as_ref(), &problem)?;
+    let mut kit = options.generator.is_none().then(|| Kit::required(named()?)).transpose()?;
+    let (mut generator, mut brute) = (options.generator.clone(), options.brute.clone());
+    let _built = build_all(
+        problem.referee.programs().chain(&mut generator).chain(&mut brute),
+        workspace.as_ref(),
+        unwatched,
+    )?;
+    let solution = match &options.run {
+        Some(program) => Solution::new(program.clone(), Origin::Command),
+        None => named()?.solution(
+            options.rules.judge.as_deref(),
+            problem.limits.stack_kib,
+            unwatched,
+        )?,
+    };
+    solution
+        .bundle()
+        .into_iter()
+        .flat_map(|bundle| &bundle.warnings)
+        .for_each(|warning| eprintln!("warning: {warning}"));
 
-    let mut search =
-        Search { limits: problem.limits(None), problem: &problem, program, kit, seed, trials: 0 };
-    let Some(first) = search.first_failure(options.seconds)? else {
-        println!(
-            "{} {}: {} cases agree with the brute force (seed {seed})",
-            Verdict::Accepted,
-            problem.name(),
-            search.trials
-        );
+    // With no answers to go by, an overflow is the one kind of wrong answer that can be seen.
+    let has_answers = kit.is_some() || brute.is_some();
+    let program =
+        if has_answers { solution.program.clone() } else { solution.fast_and_checked()? };
+    // It fits a 32-bit number, with room to count on.
+    let clock =
+        || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_nanos()));
+    let search = Search {
+        problem: &problem,
+        program,
+        seed: options.seed.unwrap_or_else(clock),
+        time: options.seconds,
+    };
+    let (count, failure) = match (&mut kit, generator) {
+        (Some(kit), _) => search.with_kit(kit)?,
+        (None, program) => search
+            .with_generator(&Generator { program: program.expect("there is no kit"), brute })?,
+    };
+    let Some(mut failure) = failure else {
+        let is_judged = problem.referee.checker.is_some() || problem.referee.interactor.is_some();
+        let (verdict, what) = match () {
+            () if has_answers => (Verdict::Accepted, "agree with the brute force"),
+            () if is_judged => (Verdict::Accepted, "are accepted"),
+            () => (
+                Verdict::Ran,
+                "ran with no crash or time-out; with no --brute, the answers are unchecked",
+            ),
+        };
+        println!("{verdict} {}: {count} cases {what} (seed {})", problem.name, search.seed);
         return Ok(true);
     };
-    println!(
-        "{} {}: case {} fails (seed {seed})",
-        first.outcome.verdict,
-        problem.name(),
-        search.trials
-    );
-    let Failure { case, outcome } = search.shrink(first)?;
-
-    for (title, body) in
-        [("input", &case.input), ("expected", &case.expected), ("actual", &outcome.output)]
-    {
-        println!("\n{title}:");
-        text::head(body, SHOWN_LINES).iter().for_each(|line| println!("{line}"));
-    }
-    println!("\n{}: {}", outcome.verdict, outcome.details.join("\n    "));
-    match options.save.clone().or(options.run.is_none().then(|| problem.samples_folder())) {
-        Some(folder) => {
-            let known = cases::load(&folder)
-                .unwrap_or_default()
-                .into_iter()
-                .find(|known| known.input == case.input && known.expected == case.expected);
-            match known.filter(|_| options.save.is_none()) {
-                Some(known) => eprintln!("it is already the sample {}", text::visible(&known.name)),
-                None => eprintln!(
-                    "saved as {} and .out",
-                    text::path(&cases::save(&folder, "stress", &case)?)
-                ),
-            }
-        }
+    show(&mut failure, &problem, &solution)?;
+    match options.save.clone().or(problem.cases.clone().filter(|_| options.run.is_none())) {
+        Some(folder) => save(&failure.case, &folder, options.save.is_none())?,
         None => eprintln!("add --save DIR to keep it"),
     }
-    for picture in search.kit.draw(&case.input)? {
+    for picture in kit.map(|mut kit| kit.draw(&failure.case.input)).transpose()?.unwrap_or_default()
+    {
         println!("\n{}", draw::terminal(&picture).unwrap_or_else(|error| error.to_string()));
     }
     Ok(false)
 }
 
-struct Search<'a> {
-    problem: &'a Member<'a>,
-    program: Program,
-    kit: Kit,
-    limits: Limits,
-    seed: u64,
-    trials: u64,
+fn show(
+    Failure { case, outcome }: &mut Failure,
+    problem: &Problem,
+    solution: &Solution,
+) -> Result<()> {
+    explain::at_once(outcome, problem, solution);
+    println!("{} {}", outcome.verdict, text::visible(&case.name));
+    print_details(&outcome.details);
+    Evidence::new(problem, SHOWN_LINES).show(case, outcome)?;
+    print_details(&explain::by_running_again(outcome, &mut Arena::new()?, problem, solution, case));
+    Ok(())
 }
 
-impl Search<'_> {
-    fn first_failure(&mut self, time: Duration) -> Result<Option<Failure>> {
-        let (started, progress) = (Instant::now(), progress::spinner("looking"));
-        loop {
-            // Only the drawn input is tried here. `shrink` comes back to it.
-            let mut is_first = true;
-            let failure =
-                self.trial(self.trials, self.limits, |_| std::mem::take(&mut is_first))?;
-            self.trials += 1;
-            progress.set_message(format!("{} cases agree", self.trials));
-            if failure.is_some() || started.elapsed() >= time {
-                return Ok(failure);
-            }
+fn save(case: &Case, folder: &Path, unless_known: bool) -> Result<()> {
+    let stored = cases::find(folder).unwrap_or_default().cases;
+    let mut known = stored.iter().filter(|_| unless_known).filter_map(|stored| stored.load().ok());
+    match known.find(|known| known.input == case.input && known.expected == case.expected) {
+        Some(known) => eprintln!("it is already the sample {}", text::visible(&known.name)),
+        None => {
+            let answer = if case.expected.is_some() { " and .out" } else { "" };
+            eprintln!("saved as {}{answer}", text::path(&cases::save(folder, "stress", case)?));
         }
     }
-
-    fn shrink(&mut self, first: Failure) -> Result<Failure> {
-        let (started, _progress) = (Instant::now(), progress::spinner("shrinking"));
-        let in_time = || started.elapsed() < SHRINKING_TIME;
-        // Waiting out the full limit at every step would leave time for only a few.
-        let is_slow = first.outcome.verdict == Verdict::TimeLimit;
-        let limits = Limits { time: self.limits.time / if is_slow { 8 } else { 1 }, ..self.limits };
-
-        let mut best = self
-            .trial(self.trials - 1, limits, |_| in_time())?
-            .map_or(first.case.clone(), |failure| failure.case);
-        for number in (self.trials..self.trials + SECOND_LOOKS).take_while(|_| in_time()) {
-            if let Some(smaller) =
-                self.trial(number, limits, |case| in_time() && tokens(case) < tokens(&best))?
-            {
-                best = smaller.case;
-            }
-        }
-        let outcome = judge(&self.problem.data(None), &self.program, &best, self.limits)?;
-        Ok(if outcome.verdict == Verdict::Accepted {
-            first
-        } else {
-            Failure { case: best, outcome }
-        })
-    }
-
-    /// The simplest failure of the trial `number`. Inputs that are not `worth_trying` count as passed.
-    fn trial(
-        &mut self,
-        number: u64,
-        limits: Limits,
-        mut worth_trying: impl FnMut(&Case) -> bool,
-    ) -> Result<Option<Failure>> {
-        let size = 1 + number as usize % protocol::MAX_SIZE;
-        let mut simplest = None;
-        self.kit.trial(self.seed.rotate_left(32) ^ number, size, |case| {
-            if !worth_trying(&case) {
-                return Ok(true);
-            }
-            let outcome = judge(&self.problem.data(None), &self.program, &case, limits)?;
-            let passed = outcome.verdict == Verdict::Accepted;
-            if !passed {
-                simplest = Some(Failure { case, outcome });
-            }
-            Ok(passed)
-        })?;
-        Ok(simplest)
-    }
-}
-
-fn tokens(case: &Case) -> usize {
-    case.input.split_whitespace().count()
+    Ok(())
 }

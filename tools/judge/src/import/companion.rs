@@ -1,6 +1,6 @@
 //! What the Competitive Companion browser extension says about a problem.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Details;
@@ -8,16 +8,22 @@ use super::Details;
 const MAX_TITLE_NAME: usize = 40;
 
 /// Sites, with the bundler's name for each judge.
-const JUDGES: [(&str, &str); 9] = [
+const JUDGES: [(&str, &str); 15] = [
     ("acmicpc.net", "baekjoon"),
     ("atcoder.jp", "atcoder"),
+    ("codechef.com", "codechef"),
+    ("codeforc.es", "codeforces"),
     ("codeforces.com", "codeforces"),
+    ("codeforces.ml", "codeforces"),
+    ("codeforces.net", "codeforces"),
     ("codingame.com", "codingame"),
     ("cses.fi", "cses"),
     ("dmoj.ca", "dmoj"),
     ("judge.yosupo.jp", "library-checker"),
     ("kattis.com", "kattis"),
     ("luogu.com.cn", "luogu"),
+    ("qoj.ac", "qoj"),
+    ("yukicoder.me", "yukicoder"),
 ];
 
 #[derive(Deserialize)]
@@ -36,7 +42,7 @@ pub struct Message {
     output: Option<Stream>,
 }
 
-#[derive(Deserialize)]
+#[derive(PartialEq, Serialize, Deserialize)]
 pub struct Test {
     pub input: String,
     pub output: String,
@@ -63,22 +69,15 @@ impl Message {
             .into_iter()
             .flatten()
             .any(|stream| !stream.r#type.starts_with("std"));
-        let note = match (self.interactive, uses_files) {
-            (Some(true), _) => Some(
-                "this problem is interactive; the local judge cannot answer its queries, and only feeds it the samples",
-            ),
-            (_, true) => Some(
-                "this problem reads or writes files; the local judge uses only standard input and output",
-            ),
-            _ => None,
-        };
+        let note = "this problem reads or writes files; the local judge uses only standard input and output";
         Details {
             title: Some(self.name.clone()),
             url: Some(self.url.clone()).filter(|url| !url.is_empty()),
             judge: self.site().map(|(judge, _)| judge),
             time_limit_ms: limit(self.time_limit),
             memory_limit_mb: limit(self.memory_limit),
-            note: note.map(str::to_owned),
+            note: uses_files.then(|| note.to_owned()),
+            is_interactive: self.interactive == Some(true),
         }
     }
 
@@ -111,7 +110,13 @@ impl Message {
                 [.., "contest" | "gym", contest, "problem", index]
                 | ["problemset", "problem", contest, index],
             ) => {
-                format!("cf{contest}{index}")
+                // `0` is the contest's first problem, whose letter the title begins with.
+                let letter = self
+                    .name
+                    .split_once(". ")
+                    .map(|(letter, _)| letter)
+                    .filter(|letter| letter.len() <= 2);
+                format!("cf{contest}{}", if *index == "0" { letter.unwrap_or("a") } else { index })
             }
             ("cses", ["problemset", "task", number]) => format!("cses{number}"),
             _ => return None,
@@ -120,6 +125,43 @@ impl Message {
             name.chars().all(|symbol| symbol.is_ascii_alphanumeric() || "-_".contains(symbol));
         (is_plain && name.len() <= MAX_TITLE_NAME)
             .then(|| beginning_with_a_letter(name.to_lowercase()))
+    }
+}
+
+impl Details {
+    /// What importing would have set, for a name that an import could have given.
+    pub fn from_name(name: &str) -> Details {
+        let is_number =
+            |text: &str| !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_digit());
+        let (prefix, rest) =
+            name.split_at(name.find(|symbol: char| symbol.is_ascii_digit()).unwrap_or(0));
+        let (number, index) =
+            rest.split_at(rest.find(|symbol: char| !symbol.is_ascii_digit()).unwrap_or(rest.len()));
+        let is_index =
+            |text: &str| matches!(text.as_bytes(), [b'a'..=b'z'] | [b'a'..=b'z', b'0'..=b'9']);
+        let (judge, url) = match prefix {
+            "boj" if is_number(rest) => {
+                ("baekjoon", format!("https://www.acmicpc.net/problem/{rest}"))
+            }
+            "cses" if is_number(rest) => {
+                ("cses", format!("https://cses.fi/problemset/task/{rest}"))
+            }
+            "cf" if is_index(index) => {
+                let kind = if number.len() >= 6 { "gym" } else { "contest" };
+                (
+                    "codeforces",
+                    format!(
+                        "https://codeforces.com/{kind}/{number}/problem/{}",
+                        index.to_uppercase()
+                    ),
+                )
+            }
+            "abc" | "arc" | "agc" if index.strip_prefix('_').is_some_and(is_index) => {
+                ("atcoder", format!("https://atcoder.jp/contests/{prefix}{number}/tasks/{name}"))
+            }
+            _ => return Details::default(),
+        };
+        Details { judge: Some(judge), url: Some(url), ..Details::default() }
     }
 }
 
@@ -157,12 +199,26 @@ mod tests {
             ("https://codeforces.com/contest/1234/problem/B2", "cf1234b2"),
             ("https://m1.codeforces.com/problemset/problem/4/A", "cf4a"),
             ("https://codeforces.com/gym/102001/problem/K", "cf102001k"),
+            ("https://codeforc.es/contest/9/problem/0", "cf9a"),
+            ("https://mirror.codeforces.net/contest/9/problem/C", "cf9c"),
             ("https://cses.fi/problemset/task/1193/", "cses1193"),
             ("https://notacmicpc.net/problem/2178", "title"),
             ("https://www.acmicpc.net/problem/..%2Fx", "title"),
         ] {
             assert_eq!(name("Title", url), expected, "{url}");
         }
+    }
+
+    #[test]
+    fn a_name_leads_back_to_its_address() {
+        for known in ["boj3190", "cses1193", "cf1234b2", "cf102001k", "abc300_c"] {
+            assert_eq!(name("", &Details::from_name(known).url.unwrap()), known);
+        }
+        assert!(
+            ["boj", "boj1x", "cf12", "abc1", "sum"]
+                .iter()
+                .all(|name| Details::from_name(name).judge.is_none())
+        );
     }
 
     #[test]

@@ -3,13 +3,17 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cp_bundle::Workspace;
+use cp_bundle::internal::{Scratch, atomic};
 use toml_edit::{DocumentMut, Item, value};
 
-use super::template;
+use super::init::usual_dependency;
+use super::template::Template;
 use crate::{cases, project, text};
 
+/// This project's libraries, with their folders in it. No registry has them.
+const OUR_LIBRARIES: [(&str, &str); 2] = [("cp-grid", "crates/cp-grid"), ("cp-kit", "tools/kit")];
 const MAX_NAME: usize = 64;
 /// Names that Cargo or Rust keeps for itself, and that Windows cannot give a folder.
 const RESERVED: [&str; 13] = [
@@ -37,11 +41,27 @@ pub struct Details {
     pub time_limit_ms: Option<u32>,
     pub memory_limit_mb: Option<u32>,
     pub note: Option<String>,
+    pub is_interactive: bool,
+}
+
+impl Details {
+    /// The limits that are known, by the names of their settings.
+    pub fn limits(&self) -> impl Iterator<Item = (&'static str, i64)> {
+        let limits =
+            [("time-limit-ms", self.time_limit_ms), ("memory-limit-mb", self.memory_limit_mb)];
+        limits.into_iter().filter_map(|(key, limit)| Some((key, limit?.into())))
+    }
+}
+
+/// The files of a kit, and the libraries that they need.
+pub struct NewKit {
+    files: Vec<(PathBuf, String)>,
+    libraries: Vec<&'static str>,
 }
 
 pub struct Scaffold<'a> {
     workspace: &'a Workspace,
-    name: String,
+    pub name: String,
     pub folder: PathBuf,
     pub samples: PathBuf,
 }
@@ -60,12 +80,23 @@ impl<'a> Scaffold<'a> {
         );
         let folder = project::root(workspace).join("crates").join(name);
         let is_namesake = |package: &cargo_metadata::Package| {
-            package.name.replace('-', "_") == name.replace('-', "_")
-                && !package.manifest_path.starts_with(&folder)
+            let is_same = |other: &str| other.replace('-', "_") == name.replace('-', "_");
+            is_same(&package.name) && !package.manifest_path.starts_with(&folder)
+                || package
+                    .dependencies
+                    .iter()
+                    .any(|dependency| dependency.path.is_none() && is_same(&dependency.name))
         };
+        let is_a_port = matches!(
+            name.as_bytes(),
+            [b'c', b'o', b'm', b'0'..=b'9'] | [b'l', b'p', b't', b'0'..=b'9']
+        );
         ensure!(
-            !RESERVED.contains(&name) && !workspace.metadata().packages.iter().any(is_namesake),
-            "the name {name} is taken, by Rust or by another package"
+            !RESERVED.contains(&name)
+                && !is_a_port
+                && usual_dependency(name).is_none()
+                && !workspace.members().packages.iter().any(is_namesake),
+            "the name {name} is taken, by Rust, by Windows or by another package"
         );
         Ok(Scaffold {
             workspace,
@@ -73,6 +104,10 @@ impl<'a> Scaffold<'a> {
             folder,
             samples: project::samples_folder(workspace, name),
         })
+    }
+
+    pub fn source(&self) -> PathBuf {
+        self.folder.join("src").join("main.rs")
     }
 
     pub fn exists(&self) -> bool {
@@ -93,76 +128,158 @@ impl<'a> Scaffold<'a> {
     }
 
     /// The package appears whole or not at all, since half of one would break every build.
-    pub fn create(&self, details: &Details) -> Result<()> {
+    pub fn create(&self, template: Option<&str>, details: &Details) -> Result<()> {
         let root = project::root(self.workspace);
+        ensure!(
+            self.root_manifest()?.get("workspace").and_then(|table| table.get("members")).is_some(),
+            "this is a plain package, with no `crates/` for problems: add src/bin/{}.rs to it, \
+             or make a workspace with `cp-judge init DIR`",
+            self.name
+        );
+        let name =
+            template.unwrap_or(if details.is_interactive { "interactive" } else { "problem" });
+        let template = Template::named(root, name)?;
         let title = details.title.as_deref().unwrap_or(&self.name);
-        let values = [("title", title), ("url", details.url.as_deref().unwrap_or(""))];
-        let staging = tempfile::tempdir_in(root)?;
-        let staged = staging.path().join(&self.name);
-        for (path, mut text) in template::PROBLEM.render(root, &self.name, &values)? {
-            if path == *"Cargo.toml" {
-                text =
-                    self.manifest(&text, details).context("in templates/problem/Cargo.toml.in")?;
-            }
+        let mut files = template
+            .render(&self.name, &[("title", title), ("url", details.url.as_deref().unwrap_or(""))]);
+        // The manifest goes last, so that a source which is newer than it has been edited.
+        files.sort_by_key(|(path, _)| path == "Cargo.toml");
+        let (_, manifest) = files
+            .last_mut()
+            .filter(|(path, _)| path == "Cargo.toml")
+            .with_context(|| format!("the template {name} has no Cargo.toml.in"))?;
+        let parsed =
+            manifest.parse().with_context(|| format!("in templates/{name}/Cargo.toml.in"))?;
+        *manifest = self.manifest(parsed, template.is_built_in, details)?;
+
+        let staging = Scratch::inside(root)?;
+        let staged = staging.join(&self.name);
+        for (path, text) in files {
             fs::create_dir_all(staged.join(&path).with_file_name(""))?;
-            fs::write(staged.join(path), text)?;
+            fs::write(staged.join(&path), text)
+                .with_context(|| format!("cannot write {}", path.display()))?;
         }
         fs::create_dir_all(root.join("crates"))?;
         fs::rename(&staged, &self.folder)
             .with_context(|| format!("cannot create {}", text::path(&self.folder)))?;
-
-        let mut query = self.workspace.cargo();
-        let query = query
-            .args(["metadata", "--no-deps", "--format-version=1", "--manifest-path"])
-            .arg(self.folder.join("Cargo.toml"))
-            .output()?;
-        if !query.status.success() {
+        if let Err(error) = Workspace::open(Some(&self.folder.join("Cargo.toml"))) {
             fs::rename(&self.folder, staged)?;
-            anyhow::bail!(
-                "the template does not fit this workspace\n{}",
-                String::from_utf8_lossy(&query.stderr).trim_end()
+            bail!(
+                "the template does not fit this workspace; `cp-judge init DIR` makes one that it does\n{error:#}"
             );
         }
         Ok(fs::create_dir_all(&self.samples)?)
     }
 
-    fn manifest(&self, template: &str, details: &Details) -> Result<String> {
-        let mut manifest: DocumentMut = template.parse()?;
-        ensure!(manifest.get("package").is_some_and(Item::is_table), "there is no [package]");
+    fn root_manifest(&self) -> Result<DocumentMut> {
+        Ok(cases::read(&project::root(self.workspace).join("Cargo.toml"))?.parse()?)
+    }
+
+    fn shares(&self, library: &str) -> Result<bool> {
+        let manifest = self.root_manifest()?;
+        Ok(["workspace", "dependencies", library]
+            .iter()
+            .try_fold(manifest.as_item(), |table, key| table.get(key))
+            .is_some())
+    }
+
+    /// Fails with the lines to add, if the workspace lacks any of our own `libraries`.
+    fn require(&self, libraries: &[&str]) -> Result<()> {
+        let mut lines = String::new();
+        for (library, folder) in OUR_LIBRARIES {
+            if libraries.contains(&library) && !self.shares(library)? {
+                lines += &format!("\n{library} = {{ path = \"CHECKOUT/{folder}\" }}");
+            }
+        }
+        ensure!(
+            lines.is_empty(),
+            "add this to [workspace.dependencies] in Cargo.toml first, where CHECKOUT is your clone of cp-judge's repository:{lines}"
+        );
+        Ok(())
+    }
+
+    fn manifest(
+        &self,
+        mut manifest: DocumentMut,
+        is_built_in: bool,
+        details: &Details,
+    ) -> Result<String> {
+        ensure!(
+            manifest.get("package").is_some_and(Item::is_table),
+            "the template's Cargo.toml.in has no [package]"
+        );
         manifest["package"]["name"] = value(&self.name);
+        if let Some(dependencies) =
+            manifest.get_mut("dependencies").and_then(Item::as_table_mut).filter(|_| is_built_in)
+        {
+            for (library, entry) in dependencies.iter_mut() {
+                self.require(&[library.get()])?;
+                if let Some(usual) =
+                    usual_dependency(&library).filter(|_| !self.shares(&library).unwrap_or(true))
+                {
+                    *entry = usual;
+                }
+            }
+        }
         let texts = [
             ("title", details.title.as_deref()),
             ("url", details.url.as_deref()),
             ("judge", details.judge),
             ("note", details.note.as_deref()),
+            // Kattis's default validator ignores letter case.
+            ("compare", (details.judge == Some("kattis")).then_some("caseless")),
         ];
-        let numbers = [
-            ("time-limit-ms", details.time_limit_ms),
-            ("memory-limit-mb", details.memory_limit_mb),
-        ];
-        let texts = texts.map(|(key, text)| (key, text.map(value)));
-        let numbers =
-            numbers.map(|(key, number)| (key, number.map(|number| value(i64::from(number)))));
-        for (key, setting) in texts.into_iter().chain(numbers) {
-            if let Some(setting) = setting {
-                manifest["package"]["metadata"]["judge"][key] = setting;
-            }
+        let texts = texts.into_iter().filter_map(|(key, text)| Some((key, value(text?))));
+        let numbers = details.limits().map(|(key, number)| (key, value(number)));
+        for (key, setting) in
+            texts.chain(numbers).chain(details.is_interactive.then(|| ("interactive", value(true))))
+        {
+            manifest["package"]["metadata"]["judge"][key] = setting;
         }
         Ok(manifest.to_string())
     }
 
-    /// Returns the new files.
-    pub fn add_kit(&self) -> Result<Vec<PathBuf>> {
-        let files = template::KIT.render(project::root(self.workspace), &self.name, &[])?;
-        let files: Vec<_> =
-            files.into_iter().map(|(path, text)| (self.folder.join(path), text)).collect();
+    /// The kit that the problem would get. It fails if that cannot be added.
+    pub fn kit(&self) -> Result<NewKit> {
+        let files = Template::named(project::root(self.workspace), "kit")?.render(&self.name, &[]);
+        let files =
+            Vec::from_iter(files.into_iter().map(|(path, text)| (self.folder.join(path), text)));
         let has_kit = self.folder.join(format!("examples/{}-kit", self.name)).exists()
             || files.iter().any(|(path, _)| path.exists());
         ensure!(!has_kit, "{} has a test kit already, which is left alone", self.name);
+        let is_named = |library: &&str| {
+            files.iter().any(|(_, text)| text.contains(&library.replace('-', "_")))
+        };
+        let mut libraries =
+            Vec::from_iter(OUR_LIBRARIES.map(|(library, _)| library).into_iter().filter(is_named));
+        let manifest = fs::read_to_string(self.folder.join("Cargo.toml")).unwrap_or_default();
+        libraries.retain(|library| !depends_on(&manifest.parse().unwrap_or_default(), library));
+        self.require(&libraries)?;
+        Ok(NewKit { files, libraries })
+    }
+
+    /// Returns the new files.
+    pub fn add_kit(&self, NewKit { files, mut libraries }: NewKit) -> Result<Vec<PathBuf>> {
+        let path = self.folder.join("Cargo.toml");
+        let mut manifest: DocumentMut = cases::read(&path)?.parse()?;
+        libraries.retain(|library| !depends_on(&manifest, library));
+        for library in &libraries {
+            manifest.entry("dev-dependencies").or_insert_with(toml_edit::table)[library]["workspace"] =
+                value(true);
+        }
+        if !libraries.is_empty() {
+            atomic::replace(&path, manifest.to_string())?;
+        }
         for (path, text) in &files {
             fs::create_dir_all(path.with_file_name(""))?;
-            cases::create(path, text)?;
+            atomic::create(path, text)?;
         }
         Ok(files.into_iter().map(|(path, _)| path).collect())
     }
+}
+
+fn depends_on(manifest: &DocumentMut, library: &str) -> bool {
+    ["dependencies", "dev-dependencies"]
+        .iter()
+        .any(|kind| manifest.get(kind).and_then(|table| table.get(library)).is_some())
 }

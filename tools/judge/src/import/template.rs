@@ -1,57 +1,56 @@
-//! The files that a new problem starts with: the workspace's `templates/`, or the built-in copy.
+//! The files that a new problem starts with: the workspace's `templates/NAME`, or our own.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 
 use crate::cases;
 
-pub struct Template {
-    folder: &'static str,
-    built_in: &'static [(&'static str, &'static str)],
+macro_rules! built_in {
+    ($($name:literal: $($path:literal),+;)+) => {
+        &[$(($name, &[$(($path, include_str!(concat!("../../templates/", $name, "/", $path, ".in")))),+])),+]
+    };
 }
 
-pub const PROBLEM: Template = Template {
-    folder: "problem",
-    built_in: &[
-        ("Cargo.toml", include_str!("../../../../templates/problem/Cargo.toml.in")),
-        ("src/main.rs", include_str!("../../../../templates/problem/src/main.rs.in")),
-    ],
+/// Each template's files, with their paths.
+const BUILT_IN: &[(&str, &[(&str, &str)])] = built_in! {
+    "problem": "Cargo.toml", "src/main.rs";
+    "grid": "Cargo.toml", "src/main.rs";
+    "interactive": "Cargo.toml", "src/main.rs";
+    "kit": "examples/{{name}}-kit.rs";
 };
 
-pub const KIT: Template = Template {
-    folder: "kit",
-    built_in: &[(
-        "examples/{{name}}-kit.rs",
-        include_str!("../../../../templates/kit/examples/{{name}}-kit.rs.in"),
-    )],
-};
+pub struct Template {
+    pub is_built_in: bool,
+    files: Vec<(String, String)>,
+}
 
 impl Template {
-    /// Each file's path and text, with `{{key}}` replaced. A path takes only the name.
-    pub fn render(
-        &self,
-        root: &Path,
-        name: &str,
-        values: &[(&str, &str)],
-    ) -> Result<Vec<(PathBuf, String)>> {
-        let folder = root.join("templates").join(self.folder);
-        let mut files = Vec::new();
-        if folder.is_dir() {
-            for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
-                let path = entry?.into_path();
-                if let Some(inside) =
-                    path.strip_prefix(&folder)?.to_string_lossy().strip_suffix(".in")
-                {
-                    files.push((inside.to_owned(), cases::read(&path)?));
-                }
-            }
-        } else {
-            files.extend(
-                self.built_in.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())),
-            );
+    /// The workspace's own template of this name, or else ours.
+    pub fn named(root: &Path, name: &str) -> Result<Template> {
+        let folder = root.join("templates").join(name);
+        if name.contains(['/', '\\', '.']) || name.is_empty() || !folder.is_dir() {
+            let (_, files) = BUILT_IN.iter().find(|&&(known, _)| known == name).with_context(|| {
+                format!("there is no template {name:?}; there are problem, grid, interactive, and the folders in templates/")
+            })?;
+            let files =
+                files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
+            return Ok(Template { is_built_in: true, files });
         }
-        let fill_in = |(path, text): (String, String)| {
+        let mut files = Vec::new();
+        for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
+            let path = entry?.into_path();
+            if let Some(inside) = path.strip_prefix(&folder)?.to_string_lossy().strip_suffix(".in")
+            {
+                files.push((inside.to_owned(), cases::read(&path)?));
+            }
+        }
+        Ok(Template { is_built_in: false, files })
+    }
+
+    /// Each file's path and text, with `{{key}}` replaced. A path takes only the name.
+    pub fn render(&self, name: &str, values: &[(&str, &str)]) -> Vec<(PathBuf, String)> {
+        let fill_in = |(path, text): &(String, String)| {
             let text = text.replace("{{name}}", name);
             // The manifest gets its values as TOML, never as text.
             let values = if path == "Cargo.toml" { &[] } else { values };
@@ -60,7 +59,7 @@ impl Template {
                 text.lines().filter_map(|line| fill_line(line, values)).collect(),
             )
         };
-        Ok(files.into_iter().map(fill_in).collect())
+        self.files.iter().map(fill_in).collect()
     }
 }
 

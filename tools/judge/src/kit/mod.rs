@@ -6,79 +6,86 @@ pub mod protocol;
 use std::fs;
 use std::io::BufReader;
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Command, Stdio};
+use std::process::{Child, ChildStdout, Stdio};
 
 use anyhow::{Context, Result, anyhow, bail};
-use cargo_metadata::Message;
-use protocol::{Picture, Request, Step};
+use cp_bundle::internal::{atomic, digest};
+use protocol::{Example, Picture, Request, Step};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-use crate::cases::{self, Case};
+use crate::cases::Case;
 use crate::program::Program;
 use crate::progress;
 use crate::project::Member;
-use crate::project::build;
+use crate::project::cargo::{self, Built, Profile};
+use crate::rounds::Watchlist;
 use crate::wire::{receive, send};
 
 pub struct Kit {
-    binary: PathBuf,
-    cache: PathBuf,
+    program: Program,
     server: Child,
     replies: BufReader<ChildStdout>,
+    /// Its binary, and the file that keeps its large inputs. A second server of one kit has neither.
+    home: Option<(Built, PathBuf)>,
 }
 
 impl Kit {
     /// The kit, if the problem has the example `NAME-kit`.
-    pub fn of(problem: &Member) -> Result<Option<Kit>> {
-        let name = format!("{}-kit", problem.name());
-        if !problem.package.targets.iter().any(|target| target.is_example() && target.name == name)
-        {
-            return Ok(None);
-        }
-        let binary = compile(problem, &name)?;
-        let mut server = Command::new(&binary)
-            .arg("serve")
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()?;
-        let replies = BufReader::new(server.stdout.take().expect("it is piped"));
-        Ok(Some(Kit { binary, cache: problem.cache_folder()?.join("large.json"), server, replies }))
+    pub fn of(member: &Member, watched: &mut Watchlist) -> Result<Option<Kit>> {
+        let Some(binary) = member.kit() else { return Ok(None) };
+        let built = cargo::build(member.workspace, binary, &Profile::Release, watched)?;
+        let mut kit = Kit::serving(&Program::at(&built.program))?;
+        kit.home = Some((built, member.cache().join("large.json")));
+        Ok(Some(kit))
     }
 
-    pub fn required(problem: &Member) -> Result<Kit> {
-        let name = problem.name();
-        Kit::of(problem)?.with_context(|| {
-            format!("{name} has no test kit; start one with `cp-judge new {name} --kit`")
+    pub fn required(member: &Member) -> Result<Kit> {
+        let name = member.name();
+        Kit::of(member, &mut Watchlist::default())?.with_context(|| {
+            format!("{name} has no test kit: stress it with `--gen PROGRAM --brute PROGRAM`, or start a kit with `cp-judge new {name} --kit`")
         })
     }
 
-    pub fn reference(&self) -> Program {
-        Program::at(&self.binary).with_argument("reference")
+    pub fn serving(program: &Program) -> Result<Kit> {
+        let mut server =
+            program.command().arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        let replies = BufReader::new(server.stdout.take().expect("it is piped"));
+        Ok(Kit { program: program.clone(), server, replies, home: None })
     }
 
-    /// The full-size cases. They are kept until the kit is rebuilt, as the reference may be slow.
+    pub fn program(&self) -> Program {
+        self.program.clone()
+    }
+
+    pub fn reference(&self) -> Program {
+        self.program().with_argument("reference")
+    }
+
+    /// The full-size cases. They are kept until the kit changes, as the reference may be slow.
     pub fn large(&mut self) -> Result<Vec<Case>> {
-        let built = build::modified(&self.binary);
-        let cached = fs::read(&self.cache).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        if let Some((_, cases)) =
-            cached.filter(|(time, _): &(Option<std::time::SystemTime>, _)| *time == built)
-        {
-            return Ok(cases);
+        let (built, cache) = self.home.as_ref().expect("it is the first server");
+        let (version, cache) = (digest(fs::read(&built.program)?), cache.clone());
+        let cached = fs::read(&cache)
+            .ok()
+            .and_then(|json| serde_json::from_slice::<(u64, Vec<Example>)>(&json).ok());
+        if let Some((_, examples)) = cached.filter(|&(known, _)| known == version) {
+            return Ok(examples.into_iter().map(Case::from).collect());
         }
         let _progress = progress::spinner("generating full-size inputs");
-        let cases: Vec<Case> = self.ask(&Request::Large)?;
-        for case in &cases {
-            if let Some(complaint) = self.validate(&case.input)? {
-                bail!("the kit's own input {} is illegal: {complaint}", case.name);
+        let examples: Vec<Example> = self.ask(&Request::Large)?;
+        for example in &examples {
+            if let Some(complaint) = self.validate(&example.input)? {
+                bail!("the kit's own input {} is illegal: {complaint}", example.name);
             }
         }
-        cases::replace(&self.cache, &serde_json::to_string(&(built, &cases))?)?;
-        Ok(cases)
+        fs::create_dir_all(cache.with_file_name(""))?;
+        atomic::replace(&cache, serde_json::to_string(&(version, &examples))?)?;
+        Ok(examples.into_iter().map(Case::from).collect())
     }
 
     pub fn tenfold(&mut self) -> Result<Option<Case>> {
-        self.ask(&Request::Tenfold)
+        Ok(self.ask::<Option<Example>>(&Request::Tenfold)?.map(Case::from))
     }
 
     /// How `input` breaks the statement, if it does.
@@ -100,7 +107,7 @@ impl Kit {
     ) -> Result<()> {
         let mut step = self.ask(&Request::Trial { seed, size })?;
         while let Step::Try(case) = step {
-            step = self.ask(&passes(case)?)?;
+            step = self.ask(&passes(case.into())?)?;
         }
         Ok(())
     }
@@ -119,20 +126,8 @@ impl Drop for Kit {
     }
 }
 
-fn compile(problem: &Member, name: &str) -> Result<PathBuf> {
-    let _progress = progress::spinner(&format!("building {name}"));
-    let mut cargo = problem.workspace.cargo();
-    cargo.args(["build", "--quiet", "--release", "--message-format=json-render-diagnostics"]);
-    let output = cargo
-        .args(["--package", &problem.package.id.repr, "--example", name])
-        .output()
-        .context("cannot run cargo")?;
-    let binary =
-        Message::parse_stream(output.stdout.as_slice()).find_map(|message| match message {
-            Ok(Message::CompilerArtifact(built)) if built.target.name == name => built.executable,
-            _ => None,
-        });
-    binary.map(Into::into).with_context(|| {
-        format!("{name} does not compile\n{}", String::from_utf8_lossy(&output.stderr).trim_end())
-    })
+impl From<Example> for Case {
+    fn from(Example { name, input, expected }: Example) -> Case {
+        Case { name, input, expected: Some(expected) }
+    }
 }

@@ -1,85 +1,151 @@
-//! Bundling and compiling a solution, unless nothing has changed since the last time.
+//! Making a solution ready to run. Nothing is reused unless all that it was made from is the same.
 
-use std::fs;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::path::{Path, PathBuf};
-use std::process::Command;
-use std::time::SystemTime;
+use std::env::consts::EXE_SUFFIX;
+use std::fmt;
+use std::fs::{self, File};
+use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Context, Result, anyhow};
+use cp_bundle::Bundle;
+use cp_bundle::internal::{Job, Scratch, atomic, digest, modified};
 use serde::{Deserialize, Serialize};
 
+use super::{Member, cargo};
 use crate::program::Program;
-use crate::project::{self, Member};
-use crate::{cases, progress};
+use crate::rounds::Watchlist;
+use crate::run::system::{own_binary, stack_link_flags};
+use crate::solution::{Origin, Solution};
+use crate::{progress, text};
+
+/// Enough for a compiler to have written its files.
+const PROBE_BYTES: usize = 8 << 20;
+
+/// The solution cannot be built, and the fault is its own.
+#[derive(Debug)]
+pub struct CompileError(pub String);
+
+impl fmt::Display for CompileError {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for CompileError {}
 
 /// What the program on disk was built from.
 #[derive(Serialize, Deserialize)]
 struct Stamp {
-    inputs: Vec<PathBuf>,
-    digest: u64,
-    warnings: Vec<String>,
+    /// Stands for all but the sources, which the bundle knows.
+    settings: Option<u64>,
+    bundle: Bundle,
 }
 
-/// The problem's bundle, compiled as the judge would.
-pub fn solution(problem: &Member, judge: Option<&str>) -> Result<Program> {
-    let folder = problem.cache_folder()?;
-    let (program, stamp_path) = (folder.join("solution"), folder.join("solution.json"));
-    let stamp =
-        fs::read(&stamp_path).ok().and_then(|json| serde_json::from_slice::<Stamp>(&json).ok());
-    let warnings = match stamp
-        .filter(|stamp| program.exists() && stamp.digest == digest(&stamp.inputs, judge))
-    {
-        Some(stamp) => stamp.warnings,
-        None => rebuild(problem, judge, &program, &stamp_path)?,
-    };
-    warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
-    Ok(Program::at(&program))
-}
+impl Member<'_> {
+    /// The problem's bundle, compiled as the judge would.
+    pub fn solution(
+        &self,
+        judge: Option<&str>,
+        stack_kib: u64,
+        watched: &mut Watchlist,
+    ) -> Result<Solution> {
+        let variables = self.binary.judge(self.workspace, judge)?.env().clone();
+        let mut options = cp_bundle::Options::default();
+        options.judge = judge.map(str::to_owned);
+        let mut job =
+            Job::new(self.workspace, self.binary, &options).map_err(|error| self.blame(error))?;
+        job.minifies_to_fit = true;
+        watched.add(job.settings_files());
+        // Until it is known which files the build reads, it may be any of these.
+        let folders = Vec::from_iter(job.local_packages().map(|(_, folder)| folder.clone()));
+        watched.suspect(&folders, cargo::other_sources(self.workspace, self.binary));
 
-fn rebuild(
-    problem: &Member,
-    judge: Option<&str>,
-    program: &Path,
-    stamp_path: &Path,
-) -> Result<Vec<String>> {
-    let _progress = progress::spinner(&format!("bundling and compiling {}", problem.name()));
-    let started = SystemTime::now();
-    let mut options = cp_bundle::Options::default();
-    (options.package, options.judge) = (Some(problem.name().to_owned()), judge.map(str::to_owned));
-    let bundle = cp_bundle::bundle(problem.workspace, &options)?;
+        let cache = self.cache();
+        let scratch = Scratch::inside(&super::cache(self.workspace))?;
+        let (kept, copy) = (cache.join("solution"), scratch.join(format!("solution{EXE_SUFFIX}")));
+        let link_flags = stack_link_flags(stack_kib, self.workspace.host());
+        let tool = own_binary().ok().and_then(|path| modified(&path));
+        let settings = job.digest().map(|job| digest((job, tool, &link_flags)));
 
-    let staging = tempfile::tempdir_in(problem.cache_folder()?)?;
-    let staged = staging.path().join("solution");
-    bundle.compile(&staged)?;
-    cases::replace(stamp_path, "")?;
-    fs::rename(staged, program)?;
-    // Panic messages count lines in this file.
-    cases::replace(&program.with_file_name("Main.rs"), &bundle.text)?;
-
-    let shared = ["Cargo.toml", "Cargo.lock", ".cargo/config.toml"]
-        .map(|name| project::root(problem.workspace).join(name));
-    let inputs = [bundle.inputs, shared.into()].concat();
-    let stamp = Stamp { digest: digest(&inputs, judge), inputs, warnings: bundle.warnings };
-    // A file saved during the build may or may not be in it.
-    let is_settled =
-        stamp.inputs.iter().all(|path| modified(path).is_none_or(|time| time < started));
-    if is_settled && !bundle.has_other_inputs {
-        cases::replace(stamp_path, &serde_json::to_string(&stamp)?)?;
+        let reused = locked(&cache, |stamp| {
+            let stamp =
+                fs::read(stamp).ok().and_then(|json| serde_json::from_slice::<Stamp>(&json).ok());
+            let stamp = stamp.filter(|stamp| {
+                settings.is_some()
+                    && stamp.settings == settings
+                    && stamp.bundle.seen.are_unchanged()
+            });
+            Ok(stamp.filter(|_| fs::copy(&kept, &copy).is_ok()))
+        })?;
+        let Stamp { bundle, .. } = match reused {
+            Some(stamp) => stamp,
+            None => {
+                let _progress =
+                    progress::spinner(&format!("bundling and compiling {}", self.name()));
+                let flags = [&link_flags[..], &["-Cstrip=symbols".to_owned()]].concat();
+                let built = job
+                    .bundle()
+                    .and_then(|bundle| bundle.compile_with(&copy, &flags).map(|()| bundle));
+                let new = Stamp { settings, bundle: built.map_err(|error| self.blame(error))? };
+                locked(&cache, |stamp| {
+                    let _ = fs::remove_file(stamp);
+                    fs::copy(&copy, &kept)
+                        .with_context(|| format!("cannot write {}", text::path(&kept)))?;
+                    atomic::replace(stamp, serde_json::to_string(&new)?)
+                })?;
+                new
+            }
+        };
+        watched.settle(bundle.seen.paths().cloned(), bundle.seen.changed());
+        let program = variables
+            .iter()
+            .fold(Program::at(&copy), |program, (name, value)| program.with_variable(name, value));
+        Ok(self.ready(program, Origin::Bundle { bundle: Box::new(bundle), link_flags }, scratch))
     }
-    Ok(stamp.warnings)
+
+    /// Cargo's own debug build, which is the quickest to get.
+    pub fn debug_solution(&self, stack_kib: u64, watched: &mut Watchlist) -> Result<Solution> {
+        let profile = cargo::Profile::Debug(stack_link_flags(stack_kib, self.workspace.host()));
+        let built = cargo::build(self.workspace, self.binary, &profile, watched)
+            .map_err(|error| self.blame(error))?;
+        let origin =
+            Origin::Cargo { root: super::root(self.workspace).to_owned(), package: self.folder() };
+        Ok(self.ready(Program::at(&built.program), origin, built.scratch))
+    }
+
+    fn ready(&self, program: Program, origin: Origin, scratch: Scratch) -> Solution {
+        let mut solution = Solution::new(program, origin);
+        (solution.source, solution.scratch) =
+            (fs::read_to_string(self.source()).unwrap_or_default(), Some(scratch));
+        solution
+    }
+
+    /// A compiler on a full disk fails in many ways, few of which say so. So we try to write too.
+    fn blame(&self, error: anyhow::Error) -> anyhow::Error {
+        for folder in [super::cache(self.workspace), std::env::temp_dir()] {
+            let probe = Scratch::inside(&folder)
+                .and_then(|scratch| Ok(fs::write(scratch.join("probe"), vec![1; PROBE_BYTES])?));
+            if probe.is_err_and(|error| is_disk_full(&error)) {
+                return anyhow!("the disk that holds {} is full", text::path(&folder));
+            }
+        }
+        if is_disk_full(&error) || error.chain().any(|cause| cause.is::<std::io::Error>()) {
+            return error;
+        }
+        CompileError(format!("{error:#}")).into()
+    }
 }
 
-fn digest(inputs: &[PathBuf], judge: Option<&str>) -> u64 {
-    let rustc = std::env::var_os("RUSTC").unwrap_or("rustc".into());
-    let compiler = Command::new(rustc).arg("-V").output().ok().map(|output| output.stdout);
-    let bundler = std::env::current_exe().ok().and_then(|path| modified(&path));
-    let mut hasher = DefaultHasher::new();
-    (judge, compiler, bundler, std::env::var_os("RUSTFLAGS")).hash(&mut hasher);
-    inputs.iter().for_each(|path| fs::read(path).ok().hash(&mut hasher));
-    hasher.finish()
+fn is_disk_full(error: &anyhow::Error) -> bool {
+    use std::io::ErrorKind::{QuotaExceeded, StorageFull};
+    let mut causes = error.chain().filter_map(|cause| cause.downcast_ref::<std::io::Error>());
+    causes.any(|cause| matches!(cause.kind(), StorageFull | QuotaExceeded))
+        || format!("{error:#}").contains("No space left on device")
 }
 
-pub fn modified(path: &Path) -> Option<SystemTime> {
-    fs::metadata(path).and_then(|metadata| metadata.modified()).ok()
+/// Hands `work` the stamp's path, while no other run touches the program or its stamp.
+fn locked<T>(cache: &Path, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
+    let lock = fs::create_dir_all(cache).and_then(|()| File::create(cache.join("lock")));
+    let lock = lock.with_context(|| format!("cannot write in {}", text::path(cache)))?;
+    lock.lock()?;
+    work(&cache.join("solution.json"))
 }

@@ -1,133 +1,176 @@
-//! The problems of a workspace, and their settings.
+//! The problems of a Cargo workspace. Nothing outside this module builds with Cargo.
 
-pub mod build;
+mod build;
+pub mod cargo;
+mod settings;
 
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::{Package, Target};
+use anyhow::{Context, Result, bail, ensure};
+pub use build::CompileError;
+use cargo_metadata::Package;
 use cp_bundle::Workspace;
-use serde::Deserialize;
+use cp_bundle::internal::Binary;
+pub use settings::Settings;
 
-use crate::compare::Comparison;
-use crate::problem::Problem;
+use crate::problem::{DEFAULT_LIMITS, Problem};
 use crate::run::Limits;
 
-/// `[package.metadata.judge]`.
-#[derive(Debug, Default, Deserialize)]
-#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
-pub struct Settings {
-    pub title: Option<String>,
-    pub url: Option<String>,
-    /// Read by the bundler.
-    judge: Option<String>,
-    time_limit_ms: Option<NonZeroU32>,
-    memory_limit_mb: Option<NonZeroU32>,
-    stack_limit_mb: Option<NonZeroU32>,
-    pub compare: Comparison,
-    /// Shown with every verdict: what the local judge cannot do for this problem, say.
-    pub note: Option<String>,
+/// The workspace around the current folder, if there is a manifest above it.
+pub fn find() -> Result<Option<Workspace>> {
+    let has_manifest =
+        std::env::current_dir()?.ancestors().any(|folder| folder.join("Cargo.toml").exists());
+    has_manifest.then(|| Workspace::open(None)).transpose()
 }
 
-pub struct Member<'a> {
-    pub workspace: &'a Workspace,
-    pub package: &'a Package,
-    pub settings: Settings,
-}
-
-impl<'a> Member<'a> {
-    /// The problems called `names`, or all if there are none.
-    pub fn select(workspace: &'a Workspace, names: &[String]) -> Result<Vec<Member<'a>>> {
-        if !names.is_empty() {
-            return names.iter().map(|name| Member::named(workspace, name)).collect();
-        }
-        let packages = packages(workspace);
-        ensure!(
-            !packages.is_empty(),
-            "this workspace has no problems; start one with `cp-judge new NAME`"
-        );
-        packages.into_iter().map(|package| Member::of(workspace, package)).collect()
-    }
-
-    pub fn named(workspace: &'a Workspace, name: &str) -> Result<Member<'a>> {
-        let packages = packages(workspace);
-        let package = packages.iter().find(|package| package.name == name).with_context(|| {
-            let known: Vec<_> = packages.iter().map(|package| package.name.as_str()).collect();
-            format!("there is no problem {name:?}; known problems: {}", known.join(", "))
-        })?;
-        Member::of(workspace, package)
-    }
-
-    fn of(workspace: &'a Workspace, package: &'a Package) -> Result<Member<'a>> {
-        let settings = Option::deserialize(&package.metadata["judge"])
-            .with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))?;
-        Ok(Member { workspace, package, settings: settings.unwrap_or_default() })
-    }
-
-    pub fn data(&self, judge: Option<&str>) -> Problem {
-        Problem {
-            name: self.name().to_owned(),
-            folder: self.folder(),
-            cases: self.samples_folder(),
-            limits: self.limits(judge),
-            comparison: self.settings.compare.clone(),
-        }
-    }
-
-    pub fn name(&self) -> &str {
-        &self.package.name
-    }
-
-    pub fn folder(&self) -> PathBuf {
-        self.package.manifest_path.with_file_name("").into()
-    }
-
-    pub fn samples_folder(&self) -> PathBuf {
-        samples_folder(self.workspace, self.name())
-    }
-
-    /// Where its programs and generated inputs are kept between runs.
-    pub fn cache_folder(&self) -> Result<PathBuf> {
-        let folder = self.workspace.metadata().target_directory.join("cp-judge").join(self.name());
-        std::fs::create_dir_all(&folder).with_context(|| format!("cannot create {folder}"))?;
-        Ok(folder.into())
-    }
-
-    /// Most judges let the stack grow to the memory limit, so that is the default.
-    pub fn limits(&self, judge: Option<&str>) -> Limits {
-        let number = |value: Option<NonZeroU32>| value.map(|value| u64::from(value.get()));
-        let memory_mb = number(self.settings.memory_limit_mb).unwrap_or(256);
-        let judges_stack = || self.workspace.judge(judge, self.package).ok()?.stack_limit_mb();
-        Limits {
-            time: Duration::from_millis(number(self.settings.time_limit_ms).unwrap_or(2000)),
-            memory_kib: memory_mb << 10,
-            stack_kib: number(self.settings.stack_limit_mb)
-                .or_else(judges_stack)
-                .unwrap_or(memory_mb)
-                << 10,
-        }
-    }
+pub fn open() -> Result<Workspace> {
+    find()?.context("there is no Cargo project here; start one with `cp-judge init`")
 }
 
 pub fn root(workspace: &Workspace) -> &Path {
-    workspace.metadata().workspace_root.as_std_path()
+    workspace.members().workspace_root.as_std_path()
 }
 
 pub fn samples_folder(workspace: &Workspace, name: &str) -> PathBuf {
-    root(workspace).join("samples").join(name)
+    name.split('/').fold(root(workspace).join("samples"), |folder, step| folder.join(step))
 }
 
-/// A problem is a member with a binary that is under `crates/`, or has settings or samples.
-fn packages(workspace: &Workspace) -> Vec<&Package> {
-    let mut packages = workspace.metadata().workspace_packages();
-    packages.retain(|package| {
-        let is_marked = package.manifest_path.starts_with(root(workspace).join("crates"))
-            || !package.metadata["judge"].is_null()
-            || samples_folder(workspace, &package.name).is_dir();
-        is_marked && package.targets.iter().any(Target::is_bin)
-    });
-    packages.sort_by_key(|package| &package.name);
-    packages
+/// Where the judge keeps things between runs.
+pub fn cache(workspace: &Workspace) -> PathBuf {
+    workspace.members().target_directory.join("cp-judge").into()
+}
+
+/// One problem of a workspace.
+#[derive(Clone, Copy)]
+pub struct Member<'a> {
+    pub workspace: &'a Workspace,
+    pub binary: Binary<'a>,
+    /// It is one of a package's several binaries and was not named alone, so it may be a helper.
+    pub may_be_a_helper: bool,
+}
+
+impl<'a> Member<'a> {
+    /// The problems that `names` mean, or all if there are none.
+    pub fn select(workspace: &'a Workspace, names: &[String]) -> Result<Vec<Member<'a>>> {
+        if names.is_empty() {
+            let all = Member::all(workspace);
+            ensure!(
+                !all.is_empty(),
+                "this workspace has no problems; start one with `cp-judge new NAME`"
+            );
+            return Ok(all);
+        }
+        let mut members: Vec<Member> = Vec::new();
+        for name in names {
+            let mut found = Binary::named(workspace, name)?;
+            // A folder may hold tools beside its problems.
+            if found.iter().any(|binary| is_marked(workspace, binary.package)) {
+                found.retain(|binary| is_marked(workspace, binary.package));
+            }
+            let is_new = |new: &Member| members.iter().all(|known| known.name() != new.name());
+            members.extend(Vec::from_iter(Member::of(workspace, found).into_iter().filter(is_new)));
+        }
+        Ok(members)
+    }
+
+    pub fn all(workspace: &'a Workspace) -> Vec<Member<'a>> {
+        let mut packages = Vec::from_iter(&workspace.members().packages);
+        if packages.iter().any(|package| is_marked(workspace, package)) {
+            packages.retain(|package| is_marked(workspace, package));
+        }
+        Member::of(workspace, packages.into_iter().flat_map(Binary::problems_of).collect())
+    }
+
+    /// The one that `name` means.
+    pub fn named(workspace: &'a Workspace, name: &str) -> Result<Member<'a>> {
+        match Member::select(workspace, &[name.to_owned()])?[..] {
+            [only] => Ok(only),
+            ref several => {
+                bail!("{name:?} is several problems; name one, such as {}", several[0].name())
+            }
+        }
+    }
+
+    /// The one whose folder this is, or else the workspace's only one.
+    pub fn implied(workspace: &'a Workspace) -> Option<Member<'a>> {
+        let here = Binary::around(workspace, Path::new("."));
+        let found = here.map_or_else(
+            || Member::all(workspace),
+            |package| Member::of(workspace, Binary::problems_of(package)),
+        );
+        found.first().copied().filter(|_| found.len() == 1)
+    }
+
+    fn of(workspace: &'a Workspace, mut binaries: Vec<Binary<'a>>) -> Vec<Member<'a>> {
+        binaries.sort_by_cached_key(Binary::name);
+        let member = |&binary: &Binary<'a>| Member {
+            workspace,
+            binary,
+            may_be_a_helper: binaries.len() > 1 && binary.name().contains('/'),
+        };
+        binaries.iter().map(member).collect()
+    }
+
+    pub fn name(&self) -> String {
+        self.binary.name()
+    }
+
+    pub fn settings(&self) -> Result<Settings> {
+        Settings::of(self.binary)
+    }
+
+    pub fn problem(&self, judge: Option<&str>) -> Result<Problem> {
+        let (settings, name) = (self.settings()?, self.name());
+        let number = |value: Option<NonZeroU32>| value.map(|value| u64::from(value.get()));
+        let memory_kib =
+            number(settings.memory_limit_mb).map_or(DEFAULT_LIMITS.memory_kib, |mb| mb << 10);
+        let judges_stack = || self.binary.judge(self.workspace, judge).ok()?.stack_limit_mb();
+        let limits = Limits {
+            time: number(settings.time_limit_ms).map_or(DEFAULT_LIMITS.time, Duration::from_millis),
+            memory_kib,
+            // Most judges let the stack grow to the memory limit.
+            stack_kib: number(settings.stack_limit_mb)
+                .or_else(judges_stack)
+                .map_or(memory_kib, |mb| mb << 10),
+        };
+        let (cases, outputs) =
+            (Some(samples_folder(self.workspace, &name)), Some(self.cache().join("failed")));
+        Ok(Problem { name, cases, limits, referee: settings.referee(&self.folder())?, outputs })
+    }
+
+    pub fn folder(&self) -> PathBuf {
+        self.binary.package.manifest_path.with_file_name("").into()
+    }
+
+    pub fn source(&self) -> &'a Path {
+        self.binary.target.src_path.as_std_path()
+    }
+
+    /// Where its program and generated inputs are kept between runs.
+    pub fn cache(&self) -> PathBuf {
+        cache(self.workspace).join(self.name().replace('/', "."))
+    }
+
+    /// The example `NAME-kit`, if it has one.
+    pub fn kit(&self) -> Option<Binary<'a>> {
+        let name = format!("{}-kit", self.name().rsplit('/').next()?);
+        let target = self
+            .binary
+            .package
+            .targets
+            .iter()
+            .find(|target| target.is_example() && target.name == name)?;
+        Some(Binary { target, ..self.binary })
+    }
+}
+
+/// A package holds problems if it has a binary, and is under `crates/` or has settings or samples.
+fn is_marked(workspace: &Workspace, package: &Package) -> bool {
+    let is_placed = package.manifest_path.starts_with(root(workspace).join("crates"));
+    (is_placed
+        || !package.metadata["judge"].is_null()
+        || samples_folder(workspace, &package.name).is_dir())
+        && !Binary::problems_of(package).is_empty()
 }

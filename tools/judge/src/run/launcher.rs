@@ -10,7 +10,7 @@ use std::thread;
 use anyhow::{Context, Result};
 
 use super::supervised::{self, LINGER, POLL, Supervised, in_background};
-use super::{End, Job, Order, Run, system};
+use super::{End, Job, Order, Run, dialogue, system};
 use crate::wire::{receive, send};
 
 /// Carries out the orders on standard input, and answers each on standard output.
@@ -28,6 +28,9 @@ pub fn serve() -> Result<()> {
             Order::Run { job, input, output, max_output } => {
                 let reply = run(&job, input.as_deref(), &output, max_output);
                 send(io::stdout(), &reply.map_err(worded))
+            }
+            Order::Converse { jobs, accepting } => {
+                send(io::stdout(), &dialogue::converse(&jobs, accepting).map_err(worded))
             }
         };
         // The judge has gone, and nobody is left to tell.

@@ -4,6 +4,7 @@
 //! this same binary, started afresh. A [`Runner`] keeps one launcher for many runs. The launcher
 //! stops whatever it is running as soon as the judge is gone.
 
+mod dialogue;
 mod launcher;
 mod supervised;
 pub mod system;
@@ -15,6 +16,7 @@ use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
+pub use dialogue::Dialogue;
 pub use launcher::serve;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
@@ -63,6 +65,7 @@ pub struct Run {
 #[derive(Serialize, Deserialize)]
 enum Order {
     Run { job: Job, input: Option<PathBuf>, output: PathBuf, max_output: u64 },
+    Converse { jobs: [Job; 2], accepting: i32 },
 }
 
 pub struct Runner {
@@ -92,6 +95,11 @@ impl Runner {
         self.ask(&Order::Run { job, input, output, max_output })
     }
 
+    /// Runs a solution and an interactor together. The interactor accepts with the status `accepting`.
+    pub fn converse(&mut self, jobs: [Job; 2], accepting: i32) -> Result<Dialogue> {
+        self.ask(&Order::Converse { jobs, accepting })
+    }
+
     fn ask<T: DeserializeOwned>(&mut self, order: &Order) -> Result<T> {
         let orders = self.launcher.stdin.as_mut().expect("it is piped");
         let reply: Result<T, String> = send(orders, order)
@@ -109,6 +117,10 @@ impl Drop for Runner {
 }
 
 impl End {
+    pub fn is_stack_overflow(self) -> bool {
+        matches!(self, End::Crashed(code) if system::is_stack_overflow(code))
+    }
+
     pub fn is_bad_access(self) -> bool {
         matches!(self, End::Crashed(code) if system::is_bad_access(code))
     }

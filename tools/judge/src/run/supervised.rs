@@ -80,6 +80,10 @@ impl Supervised {
         Arc::clone(&self.process)
     }
 
+    pub fn was_stopped(&self) -> bool {
+        self.stopped.is_some()
+    }
+
     pub fn stop(&mut self, reason: End) {
         self.stopped.get_or_insert(reason);
         self.process.stop();

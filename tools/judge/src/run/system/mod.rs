@@ -7,6 +7,7 @@
 //! | `Process` | starts a program, tells what it uses, waits for it, and stops it with its children |
 //! | `stop_strays` | stops whatever a finished program has left running |
 //! | `detach`, `bind_children`, `exit_with_children` | tie a helper's children to its life |
+//! | `crash_name`, `is_bad_access`, `is_stack_overflow` | what a signal or an exception means |
 //! | `stack_link_flags` | the stack size, where only the linker can set it |
 
 #![allow(unsafe_code)]
@@ -18,8 +19,8 @@ mod platform;
 use std::time::Duration;
 
 pub use platform::{
-    Process, bind_children, crash_name, detach, exit_with_children, is_bad_access, own_binary,
-    stack_link_flags, stop_strays,
+    Process, bind_children, crash_name, detach, exit_with_children, is_bad_access,
+    is_stack_overflow, own_binary, stack_link_flags, stop_strays,
 };
 use serde::{Deserialize, Serialize};
 

@@ -100,6 +100,11 @@ pub fn is_bad_access(signal: i32) -> bool {
     signal == libc::SIGSEGV || signal == libc::SIGBUS
 }
 
+/// No signal says so.
+pub fn is_stack_overflow(_signal: i32) -> bool {
+    false
+}
+
 pub fn crash_name(signal: i32) -> String {
     let name = match signal {
         libc::SIGABRT => " (SIGABRT, aborted)",
@@ -133,7 +138,7 @@ mod flavour {
     }
 
     /// The limit that is set at the start is enough.
-    pub fn stack_link_flags(_stack_kib: u64) -> Vec<String> {
+    pub fn stack_link_flags(_stack_kib: u64, _host: &str) -> Vec<String> {
         Vec::new()
     }
 
@@ -188,7 +193,7 @@ mod flavour {
         std::env::current_exe()
     }
 
-    pub fn stack_link_flags(stack_kib: u64) -> Vec<String> {
+    pub fn stack_link_flags(stack_kib: u64, _host: &str) -> Vec<String> {
         let bytes = stack_kib.min(LINKED_STACK_KIB) << 10;
         let flag = format!("-Clink-arg=-Wl,-stack_size,{bytes:#x}");
         Vec::from_iter((stack_kib > HARD_STACK_KIB).then_some(flag))

@@ -1,0 +1,91 @@
+//! The options that `test` and `stress` share, which go before a problem's own settings.
+
+use std::num::NonZeroU32;
+use std::time::Duration;
+
+use anyhow::Result;
+use cp_bundle::Workspace;
+use serde::{Deserialize, Serialize};
+
+use crate::problem::Problem;
+use crate::program::Program;
+use crate::project::Member;
+use crate::project::cargo::{Built, make_runnable};
+use crate::referee::{Comparison, Convention, Opponent};
+use crate::rounds::Watchlist;
+
+#[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
+#[command(group = clap::ArgGroup::new("opponent").multiple(true))]
+#[command(next_help_heading = "In place of the problem's settings")]
+pub struct Rules {
+    /// lines, tokens, caseless, or a tolerance such as 1e-6
+    #[arg(long, value_name = "HOW", conflicts_with = "checker")]
+    compare: Option<Comparison>,
+    /// A testlib checker: a command, or a .rs file of the workspace
+    #[arg(long, value_name = "PROGRAM", group = "opponent")]
+    checker: Option<Program>,
+    /// A testlib interactor: a command, or a .rs file of the workspace
+    #[arg(long, value_name = "PROGRAM", group = "opponent")]
+    interactor: Option<Program>,
+    /// That checker or interactor is a Kattis validator
+    #[arg(long, requires = "opponent")]
+    kattis: bool,
+    /// The time limit [default: 2000]
+    #[arg(long, value_name = "N")]
+    time_limit_ms: Option<NonZeroU32>,
+    /// The memory limit [default: 256]
+    #[arg(long, value_name = "N")]
+    memory_limit_mb: Option<NonZeroU32>,
+    /// Compile as this judge does
+    #[arg(long, value_name = "NAME")]
+    pub judge: Option<String>,
+}
+
+impl Rules {
+    /// The problem of `member`, or one of which nothing is known, under these rules.
+    pub fn problem(&self, member: Option<&Member>) -> Result<Problem> {
+        let mut problem = member
+            .map_or(Ok(Problem::unnamed()), |member| member.problem(self.judge.as_deref()))?;
+        let Problem { limits, referee, .. } = &mut problem;
+        if let Some(ms) = self.time_limit_ms {
+            limits.time = Duration::from_millis(ms.get().into());
+        }
+        if let Some(kib) = self.memory_limit_mb.map(|mb| u64::from(mb.get()) << 10) {
+            let stack_follows = limits.stack_kib == limits.memory_kib;
+            (limits.memory_kib, limits.stack_kib) =
+                (kib, if stack_follows { kib } else { limits.stack_kib });
+        }
+        if let Some(comparison) = self.compare {
+            (referee.comparison, referee.checker) = (comparison, None);
+        }
+        let convention = if self.kattis { Convention::Kattis } else { Convention::Testlib };
+        let opponent = |program: &Option<Program>| {
+            program.clone().map(|program| Opponent { program, convention })
+        };
+        referee.checker = opponent(&self.checker).or(referee.checker.take());
+        referee.interactor = opponent(&self.interactor).or(referee.interactor.take());
+        Ok(problem)
+    }
+}
+
+/// Builds those of `programs` that are Rust files. The result must be kept while they are run.
+pub fn build_all<'a>(
+    programs: impl Iterator<Item = &'a mut Program>,
+    workspace: Option<&Workspace>,
+    watched: &mut Watchlist,
+) -> Result<Vec<Built>> {
+    programs.filter_map(|program| make_runnable(program, workspace, watched).transpose()).collect()
+}
+
+/// Fails if the problem is interactive and there is nobody to talk to.
+pub fn ensure_interactor(member: Option<&Member>, problem: &Problem) -> Result<()> {
+    let Some(member) = member.filter(|_| problem.referee.interactor.is_none()) else {
+        return Ok(());
+    };
+    anyhow::ensure!(
+        !member.settings()?.interactive,
+        "{}",
+        crate::import::interactor_advice(&member.name())
+    );
+    Ok(())
+}

@@ -1,0 +1,135 @@
+//! Having Cargo build a binary or an example: a debug build, a kit, a generator.
+
+use std::env::consts::EXE_SUFFIX;
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, anyhow};
+use cargo_metadata::Message;
+use cargo_metadata::diagnostic::DiagnosticLevel;
+use cp_bundle::Workspace;
+use cp_bundle::internal::{Binary, Freshness, Inputs, Scratch, digest, read_dependencies};
+
+use crate::program::Program;
+use crate::rounds::Watchlist;
+use crate::{progress, text};
+
+pub enum Profile {
+    /// With flags for the linker.
+    Debug(Vec<String>),
+    Release,
+}
+
+/// A copy of what Cargo built, which no later build can replace.
+pub struct Built {
+    pub program: PathBuf,
+    pub scratch: Scratch,
+}
+
+/// It builds in the user's own `target`, so what their Cargo has built is not built again.
+pub fn build(
+    workspace: &Workspace,
+    binary: Binary,
+    profile: &Profile,
+    watched: &mut Watchlist,
+) -> Result<Built> {
+    let name = &binary.target.name;
+    let _progress = progress::spinner(&format!("building {name}"));
+    let (place, flags) = match profile {
+        Profile::Debug(flags) => ("--profile=dev", &flags[..]),
+        Profile::Release => ("--profile=release", &[][..]),
+    };
+    let cache = super::cache(workspace);
+    let record =
+        cache.join(format!("{name}-{:x}.sources.json", digest((place, &binary.package.name))));
+    Freshness::restore(workspace, &record, &[place.to_owned()])?;
+    let folder = PathBuf::from(binary.package.manifest_path.with_file_name(""));
+    let near = binary
+        .package
+        .dependencies
+        .iter()
+        .filter_map(|dependency| dependency.path.clone().map(PathBuf::from));
+    watched.suspect(&Vec::from_iter(near.chain([folder])), other_sources(workspace, binary));
+
+    let mut cargo = workspace.cargo();
+    cargo.arg(if flags.is_empty() { "build" } else { "rustc" });
+    cargo.args(["--quiet", "--message-format=json", place]).args(binary.cargo_arguments());
+    cargo.args(
+        ["debug-assertions", "overflow-checks"]
+            .map(|check| format!("--config=profile.dev.{check}=true")),
+    );
+    let output = cargo
+        .args((!flags.is_empty()).then_some("--"))
+        .args(flags)
+        .output()
+        .context("cannot run cargo")?;
+
+    let (mut product, mut errors, mut manifests, mut packages) =
+        (None, String::new(), Vec::new(), Vec::new());
+    for message in Message::parse_stream(output.stdout.as_slice()) {
+        match message? {
+            Message::CompilerArtifact(built) if built.package_id.repr.starts_with("path+") => {
+                product = built
+                    .executable
+                    .filter(|_| built.target.src_path == binary.target.src_path)
+                    .or(product);
+                manifests.extend(
+                    ["Cargo.toml", "build.rs"]
+                        .map(|name| built.manifest_path.with_file_name(name).into()),
+                );
+                packages.push(built.package_id.repr);
+            }
+            Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                errors.extend(said.message.rendered)
+            }
+            _ => {}
+        }
+    }
+    watched.add(manifests);
+    let Some(product) = product.map(PathBuf::from) else {
+        let cause = if errors.is_empty() {
+            String::from_utf8_lossy(&output.stderr).into_owned()
+        } else {
+            errors
+        };
+        return Err(anyhow!("{name} does not compile\n{}", cause.trim_end()));
+    };
+    let scratch = Scratch::inside(&cache)?;
+    let program = scratch.join(format!("{name}{EXE_SUFFIX}"));
+    fs::copy(&product, &program)
+        .with_context(|| format!("cannot write {}", text::path(&program)))?;
+
+    let (sources, _) = read_dependencies(&product.with_extension("d")).unwrap_or_default();
+    watched.settle(sources.iter().cloned(), []);
+    packages.dedup();
+    Freshness { inputs: Inputs::of(sources), packages, product }.save(&record)?;
+    Ok(Built { program, scratch })
+}
+
+/// The main files of all other binaries and examples.
+pub fn other_sources(workspace: &Workspace, binary: Binary) -> Vec<PathBuf> {
+    let sources = Binary::all(workspace).map(|other| &other.target.src_path);
+    sources.filter(|path| **path != binary.target.src_path).map(Into::into).collect()
+}
+
+/// Builds `program` if it names a Rust file. The result must be kept for as long as it is run.
+pub fn make_runnable(
+    program: &mut Program,
+    workspace: Option<&Workspace>,
+    watched: &mut Watchlist,
+) -> Result<Option<Built>> {
+    watched.add(program.files());
+    let Some(file) = program.rust_file() else { return Ok(None) };
+    watched.add([file.clone()]);
+    let found = workspace.and_then(|workspace| Some((workspace, Binary::at(workspace, &file)?)));
+    let (workspace, binary) = found.with_context(|| match file.exists() {
+        true => format!(
+            "{} is no binary or example of a workspace here; put it in a package's examples/",
+            text::path(&file)
+        ),
+        false => format!("there is no file {}", text::path(&file)),
+    })?;
+    let built = build(workspace, binary, &Profile::Release, watched)?;
+    *program = program.clone().built_as(&built.program);
+    Ok(Some(built))
+}

@@ -1,0 +1,100 @@
+//! `[package.metadata.judge]`.
+
+use std::num::NonZeroU32;
+use std::path::Path;
+
+use anyhow::{Context, Result, anyhow, ensure};
+use cp_bundle::internal::Binary;
+use serde::Deserialize;
+use serde::de::IgnoredAny;
+use serde_json::Value;
+
+use crate::program::Program;
+use crate::referee::{Comparison, Convention, Opponent, Referee};
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
+pub struct Settings {
+    // These are for the reader, the importer and the bundler.
+    title: Option<String>,
+    url: Option<String>,
+    judge: Option<String>,
+    bin: Option<IgnoredAny>,
+    pub time_limit_ms: Option<NonZeroU32>,
+    pub memory_limit_mb: Option<NonZeroU32>,
+    pub stack_limit_mb: Option<NonZeroU32>,
+    compare: Compare,
+    interactor: Option<Interactor>,
+    /// The problem cannot be judged without an interactor.
+    pub interactive: bool,
+    /// Shown before the verdicts: what the local judge cannot do for this problem, say.
+    pub note: Option<String>,
+}
+
+#[derive(Debug, Default, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Compare {
+    #[default]
+    Lines,
+    Tokens,
+    Caseless,
+    Float(f64),
+    Checker(String),
+    Kattis(String),
+}
+
+#[derive(Debug, Deserialize)]
+#[serde(
+    untagged,
+    deny_unknown_fields,
+    expecting = r#"`interactor` must be "PROGRAM" or { kattis = "PROGRAM" }"#
+)]
+enum Interactor {
+    Testlib(String),
+    Kattis { kattis: String },
+}
+
+impl Settings {
+    /// The package's, with the binary's own on top.
+    pub fn of(binary: Binary) -> Result<Settings> {
+        let (package, mut table) = (binary.package, binary.package.metadata["judge"].clone());
+        let mut read = || {
+            for name in table["bin"].as_object().into_iter().flat_map(|binaries| binaries.keys()) {
+                ensure!(
+                    package.targets.iter().any(|target| target.name == *name),
+                    "there is no binary {name:?}"
+                );
+            }
+            if let (Value::Object(own), Some(all)) =
+                (table["bin"][&binary.target.name].clone(), table.as_object_mut())
+            {
+                all.extend(own);
+            }
+            anyhow::Ok(Option::deserialize(&table)?.unwrap_or_default())
+        };
+        read().with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))
+    }
+
+    /// Its programs run in `folder`.
+    pub fn referee(&self, folder: &Path) -> Result<Referee> {
+        let opponent = |line: &str, convention| {
+            let program = line.parse::<Program>().map_err(|error| anyhow!("{line:?}: {error}"))?;
+            anyhow::Ok(Some(Opponent { program: program.in_folder(folder), convention }))
+        };
+        let mut referee = Referee::default();
+        match &self.compare {
+            Compare::Lines => {}
+            Compare::Tokens => referee.comparison = Comparison::Tokens,
+            Compare::Caseless => referee.comparison = Comparison::Caseless,
+            &Compare::Float(tolerance) => referee.comparison = Comparison::Float(tolerance),
+            Compare::Checker(line) => referee.checker = opponent(line, Convention::Testlib)?,
+            Compare::Kattis(line) => referee.checker = opponent(line, Convention::Kattis)?,
+        }
+        referee.interactor = match &self.interactor {
+            None => None,
+            Some(Interactor::Testlib(line)) => opponent(line, Convention::Testlib)?,
+            Some(Interactor::Kattis { kattis }) => opponent(kattis, Convention::Kattis)?,
+        };
+        Ok(referee)
+    }
+}

@@ -1,0 +1,80 @@
+//! Showing what went in and what came out.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anstream::println;
+use anstyle::Style;
+use anyhow::{Context, Result};
+use cp_bundle::internal::{Scratch, atomic};
+
+use crate::cases::Case;
+use crate::problem::Problem;
+use crate::text;
+use crate::verdict::Outcome;
+
+pub struct Evidence {
+    /// Of each text.
+    lines: usize,
+    /// Where a text goes that is too long to show.
+    folder: Option<PathBuf>,
+}
+
+impl Evidence {
+    /// What an earlier run has kept goes.
+    pub fn new(problem: &Problem, lines: usize) -> Evidence {
+        problem.outputs.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        Evidence { lines, folder: problem.outputs.clone() }
+    }
+
+    pub fn show(&mut self, case: &Case, outcome: &Outcome) -> Result<()> {
+        let stderr = outcome.stderr.trim_start_matches('\n');
+        section("input", text::head(&case.input, self.lines));
+        match &outcome.dialogue {
+            Some(dialogue) => {
+                section("dialogue (> is yours)", text::tail(dialogue, 2 * self.lines))
+            }
+            None => {
+                case.expected
+                    .iter()
+                    .for_each(|expected| section("expected", text::head(expected, self.lines)));
+                section("output", text::head(&outcome.output, self.lines));
+            }
+        }
+        if !stderr.is_empty() {
+            section("standard error", text::tail(stderr, self.lines));
+        }
+        for (what, ending, whole) in [
+            ("whole output", "stdout", &*outcome.output),
+            ("rest of standard error", "stderr", stderr),
+        ] {
+            if text::is_cut(whole, self.lines) {
+                println!(
+                    "  the {what} is in {}",
+                    text::path(&self.keep(&case.name, ending, whole)?)
+                );
+            }
+        }
+        Ok(())
+    }
+
+    fn keep(&mut self, case: &str, ending: &str, whole: &str) -> Result<PathBuf> {
+        let folder = match self.folder.take() {
+            Some(folder) => folder,
+            None => Scratch::new()?.leave(),
+        };
+        fs::create_dir_all(&folder)
+            .with_context(|| format!("cannot create {}", text::path(&folder)))?;
+        let name =
+            case.replace(|symbol: char| !symbol.is_alphanumeric() && !"-_".contains(symbol), "-");
+        let path = self.folder.insert(folder).join(format!("case-{name}.{ending}"));
+        atomic::replace(&path, whole)?;
+        Ok(path)
+    }
+}
+
+fn section(title: &str, lines: Vec<String>) {
+    let style = Style::new().dimmed();
+    println!("  {style}{title}:{}{style:#}", if lines.is_empty() { " nothing" } else { "" });
+    super::print_details(&lines);
+}

@@ -1,0 +1,200 @@
+//! Processes on Windows. Each program is in a job object, which one call stops.
+
+use std::io;
+use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
+use std::os::windows::process::CommandExt;
+use std::path::PathBuf;
+use std::process::{Child, Command};
+use std::time::Duration;
+
+use windows_sys::Win32::Foundation::{
+    HANDLE, INVALID_HANDLE_VALUE, STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION,
+    STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
+};
+use windows_sys::Win32::System::Diagnostics::ToolHelp::{
+    CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
+};
+use windows_sys::Win32::System::JobObjects::{
+    AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
+    JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
+    JOBOBJECT_EXTENDED_LIMIT_INFORMATION, JobObjectBasicAccountingInformation,
+    JobObjectExtendedLimitInformation, QueryInformationJobObject, SetInformationJobObject,
+    TerminateJobObject,
+};
+use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
+use windows_sys::Win32::System::Threading::{
+    CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, GetExitCodeProcess, INFINITE,
+    OpenThread, ResumeThread, THREAD_SUSPEND_RESUME, WaitForSingleObject,
+};
+
+use super::Usage;
+use crate::run::End;
+
+/// The status of a program that we stop.
+const STOPPED: u32 = 1;
+/// Statuses that begin with these bits are exceptions.
+const EXCEPTION: u32 = 0xC;
+
+pub struct Process {
+    process: OwnedHandle,
+    job: OwnedHandle,
+}
+
+impl Process {
+    /// Starts `command`. Its stack is what it was linked with. The `Child` is only for its pipes.
+    pub fn start(command: &mut Command, _stack_kib: u64) -> io::Result<(Process, Child)> {
+        let job = new_job()?;
+        // It waits until it is in the job, so that no child of its own can get away.
+        let mut child = command.creation_flags(CREATE_SUSPENDED).spawn()?;
+        let started = child.as_handle().try_clone_to_owned().and_then(|process| {
+            // SAFETY: both handles are open.
+            check(unsafe {
+                AssignProcessToJobObject(job.as_raw_handle(), process.as_raw_handle())
+            })?;
+            resume(child.id())?;
+            Ok(Process { process, job })
+        });
+        if started.is_err() {
+            let _ = child.kill();
+        }
+        Ok((started?, child))
+    }
+
+    /// Waits for its end.
+    pub fn wait(&self) -> io::Result<(End, Usage)> {
+        let mut status = 0;
+        // SAFETY: the handle is open, and the pointer is to a live number.
+        check(unsafe {
+            WaitForSingleObject(self.process.as_raw_handle(), INFINITE);
+            GetExitCodeProcess(self.process.as_raw_handle(), &mut status)
+        })?;
+        let end = if status >> 28 == EXCEPTION { End::Crashed } else { End::Exited };
+        Ok((end(status as i32), self.usage()))
+    }
+
+    /// The time of all in its job, and its own peak memory.
+    pub fn usage(&self) -> Usage {
+        let mut times = JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default();
+        let mut memory = PROCESS_MEMORY_COUNTERS::default();
+        // SAFETY: the handles are open, and each call writes at most the size that it is given.
+        unsafe {
+            let (class, size) = (JobObjectBasicAccountingInformation, size_of_val(&times) as u32);
+            QueryInformationJobObject(
+                self.job.as_raw_handle(),
+                class,
+                (&raw mut times).cast(),
+                size,
+                std::ptr::null_mut(),
+            );
+            GetProcessMemoryInfo(
+                self.process.as_raw_handle(),
+                &mut memory,
+                size_of_val(&memory) as u32,
+            );
+        }
+        let cpu = Duration::from_nanos(100 * (times.TotalUserTime + times.TotalKernelTime) as u64);
+        Usage { cpu, peak_kib: memory.PeakWorkingSetSize as u64 >> 10 }
+    }
+
+    /// Stops it and its children.
+    pub fn stop(&self) {
+        // SAFETY: the handle is open.
+        unsafe { TerminateJobObject(self.job.as_raw_handle(), STOPPED) };
+    }
+}
+
+fn check(success: i32) -> io::Result<()> {
+    if success == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+}
+
+/// `handle` must be fresh from the call that opened it.
+fn owned(handle: HANDLE) -> io::Result<OwnedHandle> {
+    check(i32::from(!handle.is_null() && handle != INVALID_HANDLE_VALUE))?;
+    // SAFETY: it is open, and nothing else will close it.
+    Ok(unsafe { OwnedHandle::from_raw_handle(handle) })
+}
+
+/// A job whose processes end when we do, however that comes, and show no window if they crash.
+fn new_job() -> io::Result<OwnedHandle> {
+    // SAFETY: null pointers ask for the defaults.
+    let job = owned(unsafe { CreateJobObjectW(std::ptr::null(), std::ptr::null()) })?;
+    let mut limits = JOBOBJECT_EXTENDED_LIMIT_INFORMATION::default();
+    limits.BasicLimitInformation.LimitFlags =
+        JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE | JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION;
+    let (class, size) = (JobObjectExtendedLimitInformation, size_of_val(&limits) as u32);
+    // SAFETY: the handle is open, and the size is that of the struct.
+    check(unsafe {
+        SetInformationJobObject(job.as_raw_handle(), class, (&raw const limits).cast(), size)
+    })?;
+    Ok(job)
+}
+
+/// std does not hand out a child's first thread, so it is looked up among all.
+fn resume(process: u32) -> io::Result<()> {
+    let mut entry =
+        THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
+    // SAFETY: the handles are open while they are used, and `entry` states its own size.
+    unsafe {
+        let threads = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
+        check(Thread32First(threads.as_raw_handle(), &mut entry))?;
+        while entry.th32OwnerProcessID != process {
+            check(Thread32Next(threads.as_raw_handle(), &mut entry))?;
+        }
+        let thread = owned(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
+        check(i32::from(ResumeThread(thread.as_raw_handle()) != u32::MAX))
+    }
+}
+
+/// Nothing can leave its job.
+pub fn stop_strays() {}
+
+/// Puts a helper in a group of its own, so that Ctrl-C does not end it before it has cleaned up.
+pub fn detach(helper: &mut Command) -> &mut Command {
+    helper.creation_flags(CREATE_NEW_PROCESS_GROUP)
+}
+
+/// Makes all that this process starts from now on end with it.
+pub fn bind_children() {
+    if let Ok(job) = new_job() {
+        // SAFETY: both handles are open.
+        unsafe { AssignProcessToJobObject(job.as_raw_handle(), GetCurrentProcess()) };
+        // The system closes it when we exit, which is the signal.
+        std::mem::forget(job);
+    }
+}
+
+/// Ends a helper that has called [`bind_children`], and those children.
+pub fn exit_with_children() -> ! {
+    std::process::exit(1)
+}
+
+pub fn own_binary() -> io::Result<PathBuf> {
+    std::env::current_exe()
+}
+
+/// Only the linker can set the stack, and `host` tells which one that is.
+pub fn stack_link_flags(stack_kib: u64, host: &str) -> Vec<String> {
+    let option = if host.ends_with("msvc") { "/STACK:" } else { "-Wl,--stack," };
+    vec![format!("-Clink-arg={option}{}", stack_kib << 10)]
+}
+
+/// No access violation needs a second look, since a stack overflow has a status of its own.
+pub fn is_bad_access(_status: i32) -> bool {
+    false
+}
+
+pub fn is_stack_overflow(status: i32) -> bool {
+    status == STATUS_STACK_OVERFLOW
+}
+
+pub fn crash_name(status: i32) -> String {
+    let name = match status {
+        STATUS_ACCESS_VIOLATION => " (access violation)",
+        STATUS_ILLEGAL_INSTRUCTION => " (illegal instruction)",
+        STATUS_INTEGER_DIVIDE_BY_ZERO => " (division by zero)",
+        STATUS_STACK_BUFFER_OVERRUN => " (aborted)",
+        STATUS_STACK_OVERFLOW => " (stack overflow)",
+        _ => "",
+    };
+    format!("exception {status:#X}{name}")
+}

@@ -1,0 +1,79 @@
+//! Inputs from a kit, which knows their format and so can make a failing one ever simpler.
+
+use std::time::{Duration, Instant};
+
+use anyhow::Result;
+
+use super::{Failure, Search};
+use crate::arena::Arena;
+use crate::cases::Case;
+use crate::kit::{Kit, protocol};
+use crate::progress;
+use crate::run::Limits;
+use crate::verdict::Verdict;
+
+/// Shrinking can get stuck, so after a failure this many more inputs are drawn, and those smaller
+/// than the best so far are tried.
+const SECOND_LOOKS: u64 = 1500;
+const SHRINKING_TIME: Duration = Duration::from_secs(8);
+
+impl Search<'_> {
+    /// The number of cases tried, and the simplest failure if there is one.
+    pub fn with_kit(&self, kit: &mut Kit) -> Result<(u64, Option<Failure>)> {
+        let program = kit.program();
+        let (count, first) = self.first_failure(|| {
+            let (mut kit, mut arena) = (Kit::serving(&program)?, Arena::new()?);
+            Ok(move |number| {
+                // Only the drawn input is tried here. `shrink` comes back to it.
+                let mut is_first = true;
+                self.trial(&mut kit, &mut arena, number, self.problem.limits, |_| {
+                    std::mem::take(&mut is_first)
+                })
+            })
+        })?;
+        Ok((count, first.map(|first| self.shrink(kit, first, count)).transpose()?))
+    }
+
+    /// `first` came of the last of `count` trials.
+    fn shrink(&self, kit: &mut Kit, first: Failure, count: u64) -> Result<Failure> {
+        let (started, _progress, arena) =
+            (Instant::now(), progress::spinner("shrinking"), &mut Arena::new()?);
+        let in_time = || started.elapsed() < SHRINKING_TIME;
+        let tokens = |case: &Case| case.input.split_whitespace().count();
+        // Waiting out the full limit at every step would leave time for only a few.
+        let (full, is_slow) = (self.problem.limits, first.outcome.verdict == Verdict::TimeLimit);
+        let limits = Limits { time: full.time / if is_slow { 8 } else { 1 }, ..full };
+
+        let shrunk = self.trial(kit, arena, count - 1, limits, |_| in_time())?;
+        let mut best = shrunk.map_or(first.case.clone(), |failure| failure.case);
+        for number in (count..count + SECOND_LOOKS).take_while(|_| in_time()) {
+            let smaller = self.trial(kit, arena, number, limits, |case| {
+                in_time() && tokens(case) < tokens(&best)
+            })?;
+            best = smaller.map_or(best, |failure| failure.case);
+        }
+        Ok(self.try_case(arena, best, full)?.unwrap_or(first))
+    }
+
+    /// The simplest failure of the trial `number`. Inputs that are not `worth_trying` count as passed.
+    fn trial(
+        &self,
+        kit: &mut Kit,
+        arena: &mut Arena,
+        number: u64,
+        limits: Limits,
+        mut worth_trying: impl FnMut(&Case) -> bool,
+    ) -> Result<Option<Failure>> {
+        let size = 1 + number as usize % protocol::MAX_SIZE;
+        let mut simplest = None;
+        kit.trial(self.seed.rotate_left(32) ^ number, size, |case| {
+            let case = Case { name: "the simplest input found".to_owned(), ..case };
+            let failure =
+                if worth_trying(&case) { self.try_case(arena, case, limits)? } else { None };
+            let has_passed = failure.is_none();
+            simplest = failure.or(simplest.take());
+            Ok(has_passed)
+        })?;
+        Ok(simplest)
+    }
+}
