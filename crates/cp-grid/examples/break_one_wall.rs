@@ -15,15 +15,10 @@
 //! ```
 
 use cp_grid::{Pos, SIDES, Scanner, Shape, bfs, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let walls = scanner.digit_grid(Shape { height, width });
 
     // The extra state is the number of walls broken so far.

@@ -13,15 +13,10 @@
 //! ```
 
 use cp_grid::{Pos, SIDES, Scanner, Shape, dijkstra, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let tolls = scanner.grid(Shape { height, width }, int("a toll", 0..=1_000_000_000));
 
     let paths = dijkstra(tolls.shape(), [Pos::ORIGIN], SIDES, |pos, step| {

@@ -13,15 +13,10 @@
 //! ```
 
 use cp_grid::{Pos, SIDES, Scanner, Shape, int, zero_one_bfs};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let map = scanner.char_grid(Shape { height, width }, ".#");
 
     let paths = zero_one_bfs(map.shape(), [Pos::ORIGIN], SIDES, |pos, step| {

@@ -16,15 +16,10 @@
 //! ```
 
 use cp_grid::{SIDES, Scanner, Shape, bfs, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let mut maze = scanner.char_grid(Shape { height, width }, ".#SG");
 
     let paths = bfs(maze.shape(), maze.find_all('S'), SIDES, |pos, step| {

@@ -15,15 +15,10 @@ use std::collections::HashSet;
 use std::iter::successors;
 
 use cp_grid::{Scanner, Shape, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let tile = scanner.char_grid(Shape { height, width }, ".#");
 
     let turns = successors(Some(tile), |tile| Some(tile.rotated_clockwise())).take(4);

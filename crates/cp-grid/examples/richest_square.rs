@@ -14,17 +14,12 @@
 //! ```
 
 use cp_grid::{Pos, PrefixSums, Scanner, Shape, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let values = scanner.grid(Shape { height, width }, int("a value", i32::MIN..=i32::MAX));
-    input! { from &mut scanner, k: with int("the side k", 1..=height.min(width)) }
+    let k = scanner.read(int("the side k", 1..=height.min(width)));
 
     let sums = PrefixSums::<i64>::new(&values);
     let corners = Shape { height: height - k + 1, width: width - k + 1 }.positions();

@@ -13,15 +13,10 @@
 //! ```
 
 use cp_grid::{SIDES, Scanner, Shape, bfs, int};
-use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    input! {
-        from &mut scanner,
-        height: with int("the height", 1..=1000),
-        width: with int("the width", 1..=1000),
-    }
+    let [height, width] = ["the height", "the width"].map(|name| scanner.read(int(name, 1..=1000)));
     let tomatoes = scanner.grid(Shape { height, width }, int("a tomato", -1..=1));
 
     let days = bfs(tomatoes.shape(), tomatoes.find_all(1), SIDES, |pos, step| {

@@ -19,6 +19,16 @@ impl Pos {
     }
 }
 
+/// ```
+/// # use cp_grid::Pos;
+/// assert_eq!(Pos::from((2, 5)), Pos { row: 2, col: 5 });
+/// ```
+impl From<(usize, usize)> for Pos {
+    fn from((row, col): (usize, usize)) -> Pos {
+        Pos { row, col }
+    }
+}
+
 /// One move. A move set is an array of steps, such as [`SIDES`] or your own.
 ///
 /// ```
@@ -146,6 +156,13 @@ impl Shape {
         moves: [Step; N],
     ) -> impl Iterator<Item = Pos> + Clone {
         (0..N).filter_map(move |index| self.step(pos, moves[index]))
+    }
+
+    /// The offsets of the cells of one row.
+    #[track_caller]
+    pub(crate) fn row(self, row: usize) -> std::ops::Range<usize> {
+        assert!(row < self.height, "row {row} is outside a grid of {} rows", self.height);
+        row * self.width..(row + 1) * self.width
     }
 
     /// Checks the column too, which would otherwise spill into the next row.

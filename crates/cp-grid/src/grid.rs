@@ -56,6 +56,28 @@ impl<T> Grid<T> {
         self.shape
     }
 
+    /// The number of rows.
+    ///
+    /// ```
+    /// # use cp_grid::{Grid, Shape};
+    /// let grid = Grid::filled(Shape { height: 2, width: 3 }, 0);
+    /// assert_eq!(grid.height(), 2);
+    /// ```
+    pub fn height(&self) -> usize {
+        self.shape.height
+    }
+
+    /// The number of columns.
+    ///
+    /// ```
+    /// # use cp_grid::{Grid, Shape};
+    /// let grid = Grid::filled(Shape { height: 2, width: 3 }, 0);
+    /// assert_eq!(grid.width(), 3);
+    /// ```
+    pub fn width(&self) -> usize {
+        self.shape.width
+    }
+
     /// The cell at `pos`, if that is inside.
     pub fn get(&self, pos: Pos) -> Option<&T> {
         self.shape.contains(pos).then(|| &self[pos])
@@ -64,6 +86,32 @@ impl<T> Grid<T> {
     /// All cells, in reading order.
     pub fn cells(&self) -> &[T] {
         &self.cells
+    }
+
+    /// All cells, in reading order.
+    ///
+    /// ```
+    /// # use cp_grid::{Grid, Shape};
+    /// let mut ages = Grid::filled(Shape::square(2), 1);
+    /// ages.cells_mut().iter_mut().for_each(|age| *age += 1);
+    /// assert_eq!(ages.cells(), [2; 4]);
+    /// ```
+    pub fn cells_mut(&mut self) -> &mut [T] {
+        &mut self.cells
+    }
+
+    /// One row.
+    ///
+    /// ```
+    /// # use cp_grid::{Grid, Shape};
+    /// assert_eq!(Grid::from_vec(Shape::square(2), vec![1, 2, 3, 4]).row(1), [3, 4]);
+    /// ```
+    ///
+    /// # Panics
+    /// If there is no such row.
+    #[track_caller]
+    pub fn row(&self, row: usize) -> &[T] {
+        &self.cells[self.shape.row(row)]
     }
 
     /// The rows, from the top.
@@ -91,6 +139,22 @@ impl<T> Grid<T> {
         self.shape.step(pos, step)
     }
 
+    /// Where `step` leads from `pos` if each edge is joined to the opposite one.
+    ///
+    /// ```
+    /// # use cp_grid::{Grid, Pos, Shape, Step};
+    /// let grid = Grid::filled(Shape::square(4), 0);
+    /// assert_eq!(grid.wrapping_step(Pos::ORIGIN, Step::LEFT), Pos::new(0, 3));
+    /// ```
+    ///
+    /// # Panics
+    /// If `pos` is outside.
+    #[inline]
+    #[track_caller]
+    pub fn wrapping_step(&self, pos: Pos, step: Step) -> Pos {
+        self.shape.wrapping_step(pos, step)
+    }
+
     /// The cells inside that `moves` lead to from `pos`, in the order of `moves`.
     #[inline]
     pub fn neighbors<const N: usize>(
@@ -115,6 +179,42 @@ impl<T> Grid<T> {
         Separated { grid: self, separator }
     }
 }
+
+/// From the rows that proconio reads.
+///
+/// ```
+/// # use cp_grid::Grid;
+/// assert_eq!(Grid::try_from(vec![vec![1, 2], vec![3, 4]]).unwrap().cells(), [1, 2, 3, 4]);
+/// let error = Grid::try_from(vec![vec![1, 2], vec![3]]).unwrap_err();
+/// assert_eq!(error.to_string(), "row 1 has 1 cells, but row 0 has 2");
+/// ```
+impl<T> TryFrom<Vec<Vec<T>>> for Grid<T> {
+    type Error = RaggedRows;
+
+    fn try_from(rows: Vec<Vec<T>>) -> Result<Self, RaggedRows> {
+        let shape = Shape { height: rows.len(), width: rows.first().map_or(0, Vec::len) };
+        match rows.iter().position(|row| row.len() != shape.width) {
+            Some(row) => Err(RaggedRows { row, length: rows[row].len(), width: shape.width }),
+            None => Ok(Grid { shape, cells: rows.into_iter().flatten().collect() }),
+        }
+    }
+}
+
+/// Rows of different lengths, which make no grid.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct RaggedRows {
+    row: usize,
+    length: usize,
+    width: usize,
+}
+
+impl Display for RaggedRows {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "row {} has {} cells, but row 0 has {}", self.row, self.length, self.width)
+    }
+}
+
+impl std::error::Error for RaggedRows {}
 
 impl<T> Index<Pos> for Grid<T> {
     type Output = T;

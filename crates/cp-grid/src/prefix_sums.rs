@@ -42,8 +42,14 @@ impl<S: Copy + Default + Add<Output = S> + Sub<Output = S>> PrefixSums<S> {
     ///
     /// # Panics
     /// If a range runs backwards or past the grid.
+    #[track_caller]
     pub fn sum(&self, rows: Range<usize>, cols: Range<usize>) -> S {
         assert!(rows.start <= rows.end && cols.start <= cols.end, "the range runs backwards");
+        let (height, width) = (self.before.height() - 1, self.before.width() - 1);
+        assert!(
+            rows.end <= height && cols.end <= width,
+            "rows {rows:?}, columns {cols:?} are outside a grid of {height} rows and {width} columns"
+        );
         let left_of =
             |col| self.before[Pos::new(rows.end, col)] - self.before[Pos::new(rows.start, col)];
         left_of(cols.end) - left_of(cols.start)

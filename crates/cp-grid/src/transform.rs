@@ -17,6 +17,7 @@ use crate::{Grid, Pos, Shape};
 /// ```
 impl<T: Clone> Grid<T> {
     /// Rows become columns.
+    #[must_use = "it returns a new grid, and leaves this one as it is"]
     pub fn transposed(&self) -> Self {
         let Shape { height, width } = self.shape();
         let shape = Shape { height: width, width: height };
@@ -24,23 +25,27 @@ impl<T: Clone> Grid<T> {
     }
 
     /// Each row is reversed.
+    #[must_use = "it returns a new grid, and leaves this one as it is"]
     pub fn flipped_left_right(&self) -> Self {
         let width = self.shape().width;
         Grid::from_fn(self.shape(), |pos| self[Pos::new(pos.row, width - 1 - pos.col)].clone())
     }
 
     /// Each column is reversed.
+    #[must_use = "it returns a new grid, and leaves this one as it is"]
     pub fn flipped_top_bottom(&self) -> Self {
         let height = self.shape().height;
         Grid::from_fn(self.shape(), |pos| self[Pos::new(height - 1 - pos.row, pos.col)].clone())
     }
 
     /// A quarter turn: the top row becomes the right column.
+    #[must_use = "it returns a new grid, and leaves this one as it is"]
     pub fn rotated_clockwise(&self) -> Self {
         self.transposed().flipped_left_right()
     }
 
     /// A quarter turn: the top row becomes the left column.
+    #[must_use = "it returns a new grid, and leaves this one as it is"]
     pub fn rotated_counterclockwise(&self) -> Self {
         self.transposed().flipped_top_bottom()
     }

@@ -59,6 +59,14 @@ fn check_paths<S: Space, D: Copy + Ord + Into<u64>>(
     S::State: Ord + std::fmt::Debug,
 {
     let expected = naive_distances(starts, &moves);
+    assert!(paths.reached().map(|(state, far)| (state, far.into())).eq(expected.clone()));
+    let is_odd = |state| space.index(state) % 2 == 1;
+    let nearest = expected
+        .iter()
+        .filter(|(&state, _)| is_odd(state))
+        .map(|(&state, &far)| (far, state))
+        .min();
+    assert_eq!(paths.nearest(is_odd).map(|(state, far)| (far.into(), state)), nearest);
     for state in (0..space.size()).map(|index| space.state(index)) {
         assert_eq!(paths.distance(state).map(Into::into), expected.get(&state).copied());
         let cost = paths.route(state).map(|route| {
@@ -128,6 +136,58 @@ proptest! {
     }
 
     #[test]
+    fn search_in_layers(grid in grids(4, 255), count in 1..4usize) {
+        let (space, starts) = (grid.shape().layers(count), [(0, Pos::ORIGIN)]);
+        let is_open = |&(layer, pos): &(usize, Pos)| grid[pos] >> (2 * layer) & 3 != 0;
+        let touching = |(layer, pos): (usize, Pos)| {
+            let near = space.places().filter(|&(other, at)| layer.abs_diff(other) + pos.manhattan(at) == 1);
+            Vec::from_iter(near.filter(is_open).map(|next| (next, 1)))
+        };
+        let paths = bfs(space, starts, FACES, |place, face| space.step(place, face).filter(is_open));
+        check_paths(space, &paths, &starts, touching);
+    }
+
+    #[test]
+    fn edits(mut grid in grids(5, 255), places: [prop::sample::Index; 2]) {
+        let mut rows = Vec::from_iter(grid.rows().map(<[u8]>::to_vec));
+        let (height, width) = (rows.len(), rows[0].len());
+        prop_assert_eq!((grid.height(), grid.width()), (height, width));
+        let [(r, c), (s, d)] = places.map(|place| place.index(height * width)).map(|at| (at / width, at % width));
+
+        grid.swap((r, c).into(), (s, d).into());
+        (rows[r][c], rows[s][d]) = (rows[s][d], rows[r][c]);
+        grid.row_mut(r).reverse();
+        rows[r].reverse();
+        grid.rows_mut().for_each(|row| row.rotate_left(1));
+        rows.iter_mut().for_each(|row| row.rotate_left(1));
+        *grid.get_mut(Pos::new(s, d)).unwrap() ^= 1;
+        rows[s][d] ^= 1;
+        prop_assert_eq!(grid.get_mut(Pos::new(0, width)), None);
+        prop_assert_eq!(grid.row(s), &rows[s][..]);
+        prop_assert_eq!(Grid::try_from(rows), Ok(grid));
+    }
+
+    #[test]
+    fn steps(grid in grids(5, 0), [step, other, ..] in move_sets(), times in 0..9isize) {
+        prop_assert_eq!(step * times, (0..times).map(|_| step).sum());
+        prop_assert_eq!(step + other - other, step.turned_left().turned_right());
+        prop_assert_eq!(step.turned_right().turned_right(), -step);
+        let (shape, turned) = (grid.shape(), Shape { height: grid.width(), width: grid.height() });
+        let turn = |pos: Pos| Pos::new(pos.col, shape.height - 1 - pos.row);
+        let around = |mut at: isize, side: usize| {
+            while !(0..side as isize).contains(&at) {
+                at -= at.signum() * side as isize;
+            }
+            at as usize
+        };
+        for pos in grid.positions() {
+            prop_assert_eq!(turned.step(turn(pos), step.turned_right()), shape.step(pos, step).map(turn));
+            let (row, col) = (pos.row as isize + step.down * times, pos.col as isize + step.right * times);
+            prop_assert_eq!(grid.wrapping_step(pos, step * times), Pos::new(around(row, shape.height), around(col, shape.width)));
+        }
+    }
+
+    #[test]
     fn rationed_moves(grid in grids(24, 3), free in move_sets(), rationed in move_sets()) {
         let open = &Grid::from_fn(grid.shape(), |pos| pos == Pos::ORIGIN || grid[pos] != 0);
         let paths = counting_rationed_moves(open, free, rationed, 4);
@@ -147,6 +207,10 @@ proptest! {
         }
         let expected = grid.positions().map(|pos| from(&grid, pos, moves)).max();
         prop_assert_eq!(Some(Slopes::new(&grid, moves).longest_climb()), expected);
+        // A climb that ends in a cell is, backwards, one that starts there on the grid upside down.
+        let (upside_down, backwards) = (grid.map(|&height| 5 - height), moves.map(|step| -step));
+        let each = Grid::from_fn(grid.shape(), |pos| from(&upside_down, pos, backwards) as u32);
+        prop_assert_eq!(Slopes::new(&grid, moves).longest_climbs(), each);
     }
 
     /// Slope and noise decide how large the rounds of peeling are, and so which method takes them.

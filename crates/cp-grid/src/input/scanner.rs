@@ -7,6 +7,7 @@ use std::str::from_utf8;
 use proconio::source::Source;
 
 use super::bounds::EXPECTED;
+use super::supply::Supply;
 use super::tokens::Tokens;
 use super::{Int, Integer, refuse};
 use crate::{Grid, Shape};
@@ -27,12 +28,14 @@ use crate::{Grid, Shape};
 /// ```
 ///
 /// # Bad input
-/// Every method [refuses](refuse) bad input in one line, and never panics:
+/// Every method [refuses](refuse) bad input in one line, and never panics.
+/// It counts tokens within the line:
 /// `error: line 3, token 5: expected a height (an integer from 0 to 9), found "x"`.
 /// proconio's own readers, as in `n: usize`, still panic on a token that they cannot parse.
 ///
 /// # Constraints
-/// A token is shorter than 16 MiB. The scanner reads ahead, so read all input through it.
+/// A token is shorter than 16 MiB. A plain `input!` may read on from where
+/// [`Scanner::stdin`] has stopped. But it reads ahead, so the scanner refuses to go on after it.
 ///
 /// # Complexity
 /// O(bytes read), in a buffer of 32 KiB that grows only for a longer token.
@@ -44,15 +47,29 @@ pub struct Scanner<R> {
 impl Scanner<StdinLock<'static>> {
     /// Reads standard input.
     pub fn stdin() -> Self {
-        let stdin = io::stdin();
-        Scanner { typed_by_hand: stdin.is_terminal(), tokens: Tokens::new(stdin.lock()) }
+        Scanner {
+            typed_by_hand: io::stdin().is_terminal(),
+            tokens: Tokens::new(Supply::Stdin { held: 0 }),
+        }
     }
 }
 
 impl<R: BufRead> Scanner<R> {
     /// Reads from `reader`.
     pub fn new(reader: R) -> Self {
-        Scanner { tokens: Tokens::new(reader), typed_by_hand: false }
+        Scanner { tokens: Tokens::new(Supply::Reader(reader)), typed_by_hand: false }
+    }
+
+    /// Reads one integer.
+    ///
+    /// ```
+    /// use cp_grid::{Scanner, int};
+    ///
+    /// assert_eq!(Scanner::new("7".as_bytes()).read(int("n", 1..=9)), 7);
+    /// ```
+    pub fn read<T: Integer>(&mut self, value: Int<T>) -> T {
+        self.parse(|token| value.parse(token), || value.describe())
+            .unwrap_or_else(|reason| refuse(&reason))
     }
 
     /// Reads a grid of integers, in reading order.
@@ -123,7 +140,7 @@ impl<R: BufRead> Scanner<R> {
     /// Call it after printing the answer: on a pipe, it waits for the end of the input.
     pub fn finish(mut self) {
         let would_wait = self.typed_by_hand && !self.tokens.has_buffered_token();
-        if !would_wait && !self.is_empty() {
+        if !would_wait && !self.tokens.supply.is_taken_over() && !self.is_empty() {
             eprintln!("warning: {}", self.tokens.complaint("the end of the input"));
         }
     }

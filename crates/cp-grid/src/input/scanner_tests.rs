@@ -58,7 +58,7 @@ proptest! {
         let line = 1 + join(&tokens[..=place]).matches('\n').count();
         let expected = format!(
             "line {line}, token {}: expected a value (an integer from -99 to 9999999999), found {bad:?}",
-            place + 1,
+            1 + tokens[..=place].iter().rev().take_while(|(_, gap)| !gap.contains('\n')).count().min(place),
         );
         prop_assert_eq!(read(join(&tokens).as_bytes(), step, tokens.len()), Err(expected));
     }

@@ -4,41 +4,45 @@ use std::io::{ErrorKind, Read};
 
 use super::bulk::{Batch, LOOK_BEHIND};
 use super::refuse;
+use super::supply::Supply;
 use crate::vectors::with_widest;
 
 const CHUNK: usize = 32 << 10;
 const MAX_TOKEN: usize = 16 << 20;
 
 pub(super) struct Tokens<R> {
-    reader: R,
+    pub supply: Supply<R>,
     /// `LOOK_BEHIND` spaces, then the chunk, of which `start..end` is unread.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The line on which the chunk begins.
-    line: usize,
-    taken: usize,
+    /// The line on which the chunk begins, and how many tokens of it came before.
+    place: (usize, usize),
     batch: Batch,
 }
 
 impl<R: Read> Tokens<R> {
-    pub fn new(reader: R) -> Self {
+    pub fn new(supply: Supply<R>) -> Self {
         // Zeroed memory costs nothing until it is used, which a small input never does.
         let mut buffer = vec![0; CHUNK];
         buffer[..LOOK_BEHIND].fill(b' ');
         Tokens {
-            reader,
+            supply,
             buffer,
             start: LOOK_BEHIND,
             end: LOOK_BEHIND,
-            line: 1,
-            taken: 0,
+            place: (1, 0),
             batch: Batch::new(),
         }
     }
 
     /// The next token, which is empty at the end of the input. Reads no further than its end.
     pub fn peek(&mut self) -> &[u8] {
+        if self.supply.is_taken_over() {
+            refuse(
+                "a plain `input!` has read ahead of the scanner; write `input! { from &mut scanner, … }`",
+            );
+        }
         let mut length = 0;
         loop {
             let rest = &self.buffer[self.start + length..self.end];
@@ -62,7 +66,7 @@ impl<R: Read> Tokens<R> {
     /// Moves past the token that `peek` gave.
     pub fn take(&mut self, length: usize) -> &[u8] {
         self.start += length;
-        self.taken += 1;
+        self.supply.release(self.end - self.start);
         &self.buffer[self.start - length..self.start]
     }
 
@@ -85,10 +89,11 @@ impl<R: Read> Tokens<R> {
                 (least, most)
             },
         );
-        if !admits(least) || !admits(most) {
+        if !admits(least) || !admits(most) || self.supply.is_taken_over() {
             return 0;
         }
-        (self.start, self.taken) = (end, self.taken + values.len());
+        self.start = end;
+        self.supply.release(self.end - end);
         values.len()
     }
 
@@ -112,13 +117,20 @@ impl<R: Read> Tokens<R> {
     }
 
     fn place(&self) -> String {
-        let line = self.line + count_newlines(&self.buffer[..self.start]);
-        format!("line {line}, token {}", self.taken + 1)
+        let (line, before) = self.place_of_start();
+        format!("line {line}, token {}", before + 1)
+    }
+
+    fn place_of_start(&self) -> (usize, usize) {
+        let ((line, before), used) = (self.place, &self.buffer[..self.start]);
+        let last_line = used.rsplit(|&byte| byte == b'\n').next().unwrap_or(used);
+        let lines = count_newlines(used);
+        (line + lines, count_tokens(last_line) + if lines == 0 { before } else { 0 })
     }
 
     /// Moves what is unread to the front and reads once. Returns whether anything came.
     fn refill(&mut self) -> bool {
-        self.line += count_newlines(&self.buffer[..self.start]);
+        self.place = self.place_of_start();
         self.buffer.copy_within(self.start..self.end, LOOK_BEHIND);
         self.end -= self.start - LOOK_BEHIND;
         self.start = LOOK_BEHIND;
@@ -129,7 +141,7 @@ impl<R: Read> Tokens<R> {
             self.buffer.resize(self.end * 2, 0);
         }
         loop {
-            match self.reader.read(&mut self.buffer[self.end..]) {
+            match self.supply.read(&mut self.buffer[self.end..]) {
                 Ok(count) => {
                     self.end += count;
                     return count > 0;
@@ -149,6 +161,16 @@ fn separator_length(bytes: &[u8]) -> usize {
         [0xE3, 0x80, 0x80, ..] | [0xE2, 0x80, 0x80..=0x8B, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
         _ => 0,
     }
+}
+
+fn count_tokens(mut bytes: &[u8]) -> usize {
+    let (mut count, mut is_inside) = (0, false);
+    while !bytes.is_empty() {
+        let skipped = separator_length(bytes);
+        count += usize::from(skipped == 0 && !is_inside);
+        (is_inside, bytes) = (skipped == 0, &bytes[skipped.max(1)..]);
+    }
+    count
 }
 
 fn count_newlines(bytes: &[u8]) -> usize {

@@ -1,5 +1,6 @@
 //! Searches, none of which recurses.
 
+mod layers;
 mod paths;
 mod peeling;
 mod rationed;
@@ -10,6 +11,7 @@ mod space;
 mod table;
 mod wave;
 
+pub use layers::{FACES, Layers};
 pub use paths::Paths;
 pub use rationed::RationedMoves;
 pub use regions::Regions;

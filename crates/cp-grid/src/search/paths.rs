@@ -20,6 +20,7 @@ impl<S: Space, D: Copy + Ord> Paths<S, D> {
     ///
     /// # Panics
     /// If `goal` is outside the space.
+    #[track_caller]
     pub fn distance(&self, goal: S::State) -> Option<D> {
         Some(self.distances[self.space.index(goal)]).filter(|&found| found != self.unreached)
     }
@@ -28,6 +29,7 @@ impl<S: Space, D: Copy + Ord> Paths<S, D> {
     ///
     /// # Panics
     /// If `goal` is outside the space.
+    #[track_caller]
     pub fn route(&self, goal: S::State) -> Option<Vec<S::State>> {
         self.distance(goal)?;
         let parent = |&index: &usize| Some(self.parents[index] as usize).filter(|&up| up != index);
@@ -35,6 +37,34 @@ impl<S: Space, D: Copy + Ord> Paths<S, D> {
         let mut route: Vec<_> = backwards.map(|index| self.space.state(index)).collect();
         route.reverse();
         Some(route)
+    }
+
+    /// Every state that can be reached, with its distance, in reading order. O(states).
+    ///
+    /// ```
+    /// use cp_grid::{Pos, Shape, Step, bfs};
+    ///
+    /// let strip = Shape { height: 1, width: 3 };
+    /// let paths = bfs(strip, [Pos::ORIGIN], [Step::RIGHT * 2], |pos, step| strip.step(pos, step));
+    /// assert!(paths.reached().eq([(Pos::ORIGIN, 0), (Pos::new(0, 2), 1)]));
+    /// ```
+    pub fn reached(&self) -> impl Iterator<Item = (S::State, D)> + '_ {
+        let found = self.distances.iter().enumerate().filter(|&(_, &far)| far != self.unreached);
+        found.map(|(index, &distance)| (self.space.state(index), distance))
+    }
+
+    /// The nearest state that passes `test`, with its distance. Of several, it is the first in
+    /// reading order. O(states).
+    ///
+    /// ```
+    /// use cp_grid::{Pos, SIDES, Shape, bfs};
+    ///
+    /// let pond = Shape::square(3);
+    /// let paths = bfs(pond, [Pos::new(1, 1)], SIDES, |pos, step| pond.step(pos, step));
+    /// assert_eq!(paths.nearest(|pos| pos.row > 0 && pos.col != 1), Some((Pos::new(1, 0), 1)));
+    /// ```
+    pub fn nearest(&self, mut test: impl FnMut(S::State) -> bool) -> Option<(S::State, D)> {
+        self.reached().filter(|&(state, _)| test(state)).min_by_key(|&(_, distance)| distance)
     }
 
     #[inline]

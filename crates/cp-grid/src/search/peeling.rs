@@ -36,6 +36,27 @@ impl<const N: usize> Peeling<N> {
         rounds
     }
 
+    /// The round in which each cell goes, counted from 1.
+    pub fn round_of_each_cell(self) -> Vec<u32> {
+        let Peeling { mut waiting, margin, offsets } = self;
+        let mut rounds = vec![1; waiting.len() - 2 * margin];
+        let mut free = Vec::from_iter(
+            (0..rounds.len() as u32).filter(|&cell| waiting[margin + cell as usize] == 0),
+        );
+        while let Some(cell) = free.pop().map(|cell| cell as usize) {
+            for (bit, &offset) in offsets.iter().enumerate() {
+                let higher = cell.wrapping_add_signed(offset);
+                let waiting = &mut waiting[higher.wrapping_add(margin)];
+                if *waiting & 1 << bit != 0 {
+                    *waiting ^= 1 << bit;
+                    rounds[higher] = rounds[higher].max(rounds[cell] + 1);
+                    free.extend((*waiting == 0).then_some(higher as u32));
+                }
+            }
+        }
+        rounds
+    }
+
     /// One round for every cell at once, which is vector code. `changed` is shown each window: its
     /// first cell's number, and its cells before and after.
     fn sweep(&mut self, mut changed: impl FnMut(usize, &[u8], &[u8])) {

@@ -46,6 +46,7 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
     ///
     /// # Panics
     /// If `start` is not an open cell.
+    #[track_caller]
     pub fn new(
         open: &Grid<bool>,
         start: Pos,
@@ -100,6 +101,7 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
     ///
     /// # Panics
     /// If `goal` is outside the grid.
+    #[track_caller]
     pub fn distance(&self, goal: Pos) -> Option<u32> {
         self.table.distance(goal)
     }

@@ -66,6 +66,7 @@ impl Regions {
     ///
     /// # Panics
     /// If `pos` is outside the grid.
+    #[track_caller]
     pub fn label(&self, pos: Pos) -> Option<usize> {
         (self.labels[pos] != NO_REGION).then(|| self.labels[pos] as usize)
     }

@@ -43,6 +43,7 @@ use super::{Paths, Space};
 /// # Complexity
 /// O(states · moves) time, and 8 bytes a state besides the frontier.
 #[inline]
+#[track_caller]
 pub fn bfs<S: Space, M: Copy>(
     space: S,
     starts: impl IntoIterator<Item = S::State>,
@@ -88,6 +89,7 @@ pub fn bfs<S: Space, M: Copy>(
 /// # Complexity
 /// As for [`bfs`].
 #[inline]
+#[track_caller]
 pub fn zero_one_bfs<S: Space, M: Copy>(
     space: S,
     starts: impl IntoIterator<Item = S::State>,
@@ -138,6 +140,7 @@ pub fn zero_one_bfs<S: Space, M: Copy>(
 /// # Complexity
 /// O(states · moves · log states) time, and 12 bytes a state besides the heap.
 #[inline]
+#[track_caller]
 pub fn dijkstra<S: Space, M: Copy>(
     space: S,
     starts: impl IntoIterator<Item = S::State>,
@@ -165,14 +168,19 @@ pub fn dijkstra<S: Space, M: Copy>(
 
 /// Puts `starts` at distance 0, and returns them without repeats.
 #[inline]
+#[track_caller]
 fn begin<S: Space, D: Copy + Ord + Default>(
     paths: &mut Paths<S, D>,
     space: S,
     starts: impl IntoIterator<Item = S::State>,
 ) -> Vec<S::State> {
-    let is_new = |&start: &S::State| {
+    let mut unique = Vec::new();
+    // In a closure, a start that is outside would be blamed on this line, and not on the caller's.
+    for start in starts {
         let index = space.index(start);
-        paths.improve(index, D::default(), index)
-    };
-    starts.into_iter().filter(is_new).collect()
+        if paths.improve(index, D::default(), index) {
+            unique.push(start);
+        }
+    }
+    unique
 }

@@ -20,7 +20,7 @@ use crate::{Grid, Shape, Step};
 /// # Complexity
 /// O(cells · moves) time, and 1 byte a cell besides the cells of two rounds.
 #[derive(Clone, Debug)]
-pub struct Slopes<const N: usize>(Peeling<N>);
+pub struct Slopes<const N: usize>(Peeling<N>, Shape);
 
 impl<const N: usize> Slopes<N> {
     const MOVES_FIT_A_BYTE: () = assert!(N <= 8, "`Slopes` takes at most eight moves");
@@ -66,7 +66,7 @@ impl<const N: usize> Slopes<N> {
             }
         }
         from_below.resize(shape.area() + 2 * margin, 0);
-        Slopes(Peeling { waiting: from_below, margin, offsets })
+        Slopes(Peeling { waiting: from_below, margin, offsets }, shape)
     }
 
     /// The most cells on a path that rises with every move.
@@ -75,6 +75,18 @@ impl<const N: usize> Slopes<N> {
     /// exactly those whose longest climb has k cells, so the answer is the number of rounds.
     pub fn longest_climb(self) -> usize {
         self.0.rounds()
+    }
+
+    /// For each cell, the most cells on a rising path that ends there. It takes 8 bytes a cell.
+    ///
+    /// ```
+    /// use cp_grid::{Grid, SIDES, Shape, Slopes};
+    ///
+    /// let heights = Grid::from_vec(Shape::square(2), vec![1, 5, 7, 6]);
+    /// assert_eq!(Slopes::new(&heights, SIDES).longest_climbs().cells(), [1, 2, 4, 3]);
+    /// ```
+    pub fn longest_climbs(self) -> Grid<u32> {
+        Grid::from_vec(self.1, self.0.round_of_each_cell())
     }
 }
 

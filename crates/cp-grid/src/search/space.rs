@@ -4,7 +4,8 @@ use crate::{Pos, Shape};
 
 /// A numbering of states, so that a search can keep them in flat arrays.
 ///
-/// [`Shape`] numbers cells, and [`StateSpace`] numbers pairs of a cell and an extra state.
+/// [`Shape`] numbers cells, [`StateSpace`] pairs of a cell and an extra state, and
+/// [`Layers`](crate::Layers) the cells of a box.
 pub trait Space: Copy {
     /// One node of the search.
     type State: Copy;
@@ -16,6 +17,7 @@ pub trait Space: Copy {
     ///
     /// # Panics
     /// If `state` is outside the space.
+    #[track_caller]
     fn index(self, state: Self::State) -> usize;
 
     /// The state whose number is `index`, which is below [`size`](Space::size).
@@ -76,7 +78,9 @@ impl Space for StateSpace {
 
     #[inline]
     fn index(self, (pos, extra): (Pos, usize)) -> usize {
-        assert!(extra < self.states, "the extra state is outside the space");
+        if extra >= self.states {
+            beyond("extra state", extra, self.states);
+        }
         self.shape.offset(pos) * self.states + extra
     }
 
@@ -84,4 +88,10 @@ impl Space for StateSpace {
     fn state(self, index: usize) -> (Pos, usize) {
         (self.shape.state(index / self.states), index % self.states)
     }
+}
+
+#[cold]
+#[track_caller]
+pub(super) fn beyond(what: &str, value: usize, limit: usize) -> ! {
+    panic!("the {what} {value} is outside 0..{limit}")
 }

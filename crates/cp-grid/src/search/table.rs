@@ -42,10 +42,12 @@ impl Table {
         step.down * self.stride as isize + step.right
     }
 
+    #[track_caller]
     pub fn index(&self, pos: Pos) -> usize {
         self.margin + self.shape.offset(pos) + pos.row * (self.stride - self.shape.width)
     }
 
+    #[track_caller]
     pub fn distance(&self, pos: Pos) -> Option<u32> {
         let cell = self.cells[self.index(pos)];
         (0..UNREACHED).contains(&cell).then_some(cell as u32)

@@ -1,0 +1,38 @@
+//! Where a scanner's bytes come from.
+
+use std::io::{self, BufRead, Read};
+
+pub(super) enum Supply<R> {
+    Reader(R),
+    /// Standard input, which a plain `input!` may read after us. So we copy from std's buffer, and
+    /// let go of its bytes only once they are used. This many of them are copied but still there.
+    Stdin {
+        held: usize,
+    },
+}
+
+impl<R: Read> Supply<R> {
+    pub fn read(&mut self, out: &mut [u8]) -> io::Result<usize> {
+        self.release(0);
+        match self {
+            Supply::Reader(reader) => reader.read(out),
+            Supply::Stdin { held } => {
+                *held = io::stdin().lock().fill_buf()?.read(out)?;
+                Ok(*held)
+            }
+        }
+    }
+
+    /// Says that all is used but the last `unread` bytes.
+    pub fn release(&mut self, unread: usize) {
+        if let Supply::Stdin { held } = self {
+            io::stdin().lock().consume(held.saturating_sub(unread));
+            *held = unread.min(*held);
+        }
+    }
+
+    /// Whether a plain `input!` has begun. It reads ahead, so the rest is its own.
+    pub fn is_taken_over(&self) -> bool {
+        matches!(self, Supply::Stdin { .. }) && proconio::STDIN_SOURCE.get().is_some()
+    }
+}
