@@ -297,6 +297,28 @@ fn rationed_moves_sort_distances_of_several_bytes() {
 }
 
 #[test]
+fn rationed_moves_retrace_a_plain_that_keeps_getting_closer() {
+    for (tooth, sparseness) in [(2, 3), (2, 100), (6, 4), (6, 7)] {
+        let is_open = |Pos { row, col }| match row.saturating_sub(tooth) {
+            0 => col % 2 == 0 || row == if col % 4 == 1 { tooth } else { 0 },
+            1..=3 => col > 37,
+            _ => (row * row * 31 + col * col * 17 + row * col) % 101 % sparseness != 0,
+        };
+        let open = &Grid::from_fn(Shape::square(40), is_open);
+        let paths = counting_rationed_moves(open, SIDES, KNIGHT, 12);
+        let mut table = RationedMoves::new(open, Pos::ORIGIN, SIDES, KNIGHT);
+        for ration in 1..=12 {
+            table.allow_one_more();
+            let within = |pos| (0..=ration).filter_map(|used| paths.distance((pos, used))).min();
+            assert!(
+                open.positions().all(|pos| table.distance(pos) == within(pos)),
+                "{tooth} {ration}"
+            );
+        }
+    }
+}
+
+#[test]
 fn a_climb_may_visit_every_cell() {
     let snake = |Pos { row, col }| row * 90 + if row % 2 == 0 { col } else { 89 - col };
     assert_eq!(Slopes::new(&Grid::from_fn(Shape::square(90), snake), SIDES).longest_climb(), 8100);

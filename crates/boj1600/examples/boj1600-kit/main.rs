@@ -125,9 +125,11 @@ impl Kit for Field {
                 }),
             ),
             ("maze", field(0.0, &maze)),
-            // This hurts our method most: each jump is a short cut early on, so the whole plain
-            // behind it has to be walked again.
-            ("comb-then-plain", comb_then_plain(side, rng)),
+            // These hurt our method most: each jump is a short cut early on, so the whole plain
+            // behind it gets closer. In rubble, jumps also keep changing the best routes through it.
+            ("comb-then-plain", comb_then_plain(side, 10, 0.1, rng)),
+            ("comb-then-empty", comb_then_plain(side, 2, 0.0, rng)),
+            ("comb-then-rubble", comb_then_plain(side, 2, 0.36, rng)),
         ]
     }
 
@@ -162,13 +164,13 @@ fn scattered(
     Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
 }
 
-fn comb_then_plain(side: usize, rng: &mut Rng) -> Field {
-    let comb = |Pos { row, col }| match row {
-        0..=10 => col % 2 == 1 && row != if col % 4 == 1 { 10 } else { 0 },
-        _ => col < side - 2,
+/// The comb's teeth are `tooth` long, and the plain has obstacles of this `density`.
+fn comb_then_plain(side: usize, tooth: usize, density: f64, rng: &mut Rng) -> Field {
+    let blocked = |Pos { row, col }| match row.saturating_sub(tooth) {
+        0 => col % 2 == 1 && row != if col % 4 == 1 { tooth } else { 0 },
+        1..=3 => col < side - 2,
+        below => below > 6 && rng.f64() < density,
     };
-    // Some obstacles on the plain make branches hard to predict.
-    let blocked = |pos: Pos| if pos.row < 14 { comb(pos) } else { pos.row > 16 && rng.f64() < 0.1 };
     Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
 }
 

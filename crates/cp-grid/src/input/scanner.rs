@@ -35,7 +35,7 @@ use crate::{Grid, Shape};
 ///
 /// # Constraints
 /// A token is shorter than 16 MiB. A plain `input!` may read on from where
-/// [`Scanner::stdin`] has stopped. But it reads ahead, so the scanner refuses to go on after it.
+/// [`Scanner::stdin`] has stopped. But it reads ahead, so use no scanner after it.
 ///
 /// # Complexity
 /// O(bytes read), in a buffer of 32 KiB that grows only for a longer token.

@@ -31,8 +31,10 @@ impl<R: Read> Supply<R> {
         }
     }
 
-    /// Whether a plain `input!` has begun. It reads ahead, so the rest is its own.
+    /// Whether something else has read since we did. A plain `input!` reads ahead, so the rest of
+    /// the input is then its own.
     pub fn is_taken_over(&self) -> bool {
-        matches!(self, Supply::Stdin { .. }) && proconio::STDIN_SOURCE.get().is_some()
+        let Supply::Stdin { held: held @ 1.. } = *self else { return false };
+        io::stdin().lock().fill_buf().map_or(true, |rest| rest.len() != held)
     }
 }

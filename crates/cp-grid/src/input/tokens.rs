@@ -164,6 +164,13 @@ fn separator_length(bytes: &[u8]) -> usize {
 }
 
 fn count_tokens(mut bytes: &[u8]) -> usize {
+    if bytes.is_ascii() {
+        let ends = bytes
+            .iter()
+            .zip(&bytes[bytes.len().min(1)..])
+            .map(|(&a, &b)| u32::from((a > b' ') & (b <= b' ')));
+        return ends.sum::<u32>() as usize + usize::from(bytes.last() > Some(&b' '));
+    }
     let (mut count, mut is_inside) = (0, false);
     while !bytes.is_empty() {
         let skipped = separator_length(bytes);

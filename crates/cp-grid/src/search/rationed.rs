@@ -88,6 +88,7 @@ impl<const FREE: usize, const RATIONED: usize> RationedMoves<FREE, RATIONED> {
     fn make_rationed_move(&mut self) -> bool {
         let shortened = self.table.after_one_move(self.rationed, &mut self.spare);
         swap(&mut self.table, &mut self.spare);
+        self.wave.retrace(&mut self.table);
         self.seeds.clear();
         if self.table.after_one_move(self.free, &mut self.spare) {
             self.table.for_each_change(&self.spare, |cell, distance| {

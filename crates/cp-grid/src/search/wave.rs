@@ -1,12 +1,13 @@
 //! Breadth-first search over a table of distances, which only ever shortens them.
 
-use std::mem::swap;
-
 use super::table::Table;
 
 /// A front of fewer cells than this is in corridors, where branches are well predicted. A wider
 /// one is faster with none.
 const NARROW: usize = 4;
+
+/// A search that reaches one cell in this many is worth retracing.
+const LONG: usize = 12;
 
 /// A cell of the table, and the distance at which it can be reached.
 #[derive(Clone, Copy, Debug, Default)]
@@ -15,43 +16,74 @@ pub(super) struct Seed {
     pub distance: i32,
 }
 
-/// Scratch space for two fronts, kept so that it is paged in only once.
 #[derive(Clone, Debug)]
 pub(super) struct Wave<const N: usize> {
     offsets: [isize; N],
-    fronts: [Vec<u32>; 2],
+    /// The cells that the last search brought closer, nearest first, and room for the rest.
+    queue: Vec<u32>,
+    /// The cells of the last long search, in its order. See [`Wave::retrace`].
+    trail: Vec<u32>,
 }
 
 impl<const N: usize> Wave<N> {
     pub fn new(table: &Table, offsets: [isize; N]) -> Self {
-        Wave { offsets, fronts: [(); 2].map(|()| vec![0; table.cells.len() + 1]) }
+        Wave { offsets, queue: vec![0; 2 * table.cells.len() + 1], trail: Vec::new() }
     }
 
     /// Each of `seeds`, which are sorted, joins the search when its distance comes up.
     #[inline(never)] // Its loops need every register.
     pub fn spread(&mut self, table: &mut Table, mut seeds: &[Seed]) {
-        let [front, next] = &mut self.fronts;
-        let (mut front, mut next) = (&mut front[..], &mut next[..]);
         let (cells, offsets) = (&mut table.cells[..], self.offsets);
-        let mut count = 0;
+        let (mut head, mut tail) = (0, 0);
         while let [seed, later @ ..] = seeds {
             let known = &mut cells[seed.cell as usize];
-            front[count] = seed.cell;
-            count += usize::from(seed.distance < *known);
+            self.queue[tail] = seed.cell;
+            tail += usize::from(seed.distance < *known);
             *known = seed.distance.min(*known);
 
             seeds = later;
             let (mut distance, until) =
                 (seed.distance, later.first().map_or(i32::MAX, |seed| seed.distance));
-            while count > 0 && distance < until {
+            while head < tail && distance < until {
                 distance += 1;
-                count = if count < NARROW {
-                    advance_narrow(cells, &front[..count], next, offsets, distance)
+                let (done, next) = self.queue.split_at_mut(tail);
+                let front = &done[head..];
+                head = tail;
+                tail += if front.len() < NARROW {
+                    advance_narrow(cells, front, next, offsets, distance)
                 } else {
-                    advance_wide(cells, &front[..count], next, offsets, distance)
+                    advance_wide(cells, front, next, offsets, distance)
                 };
-                swap(&mut front, &mut next);
             }
+        }
+        if tail > cells.len() / LONG {
+            // A trail that left this much to do is stale. The next search will lay a whole new one.
+            let length = if self.trail.is_empty() { tail } else { 0 };
+            self.trail = self.queue[..length].to_vec();
+        }
+    }
+
+    /// Lets each cell of the trail in turn take the best of its neighbours' distances, plus one.
+    ///
+    /// When the way into a plain gets 20 shorter, so does every cell in it, along the same routes as
+    /// last time. Following the old order finds all of that with no queue and no branches. Whatever
+    /// it misses is still found by the search that comes after.
+    #[inline(never)]
+    pub fn retrace(&mut self, table: &mut Table) {
+        let reach = self.offsets.iter().fold(0, |reach, offset| offset.unsigned_abs().max(reach));
+        let sources = self.offsets.map(|offset| reach.wrapping_add_signed(-offset));
+        let (cells, mut changes) = (&mut table.cells[..], 0);
+        for &cell in &self.trail {
+            let around = &mut cells[cell as usize - reach..=cell as usize + reach];
+            let mut nearest = around[reach] as u32;
+            for source in sources {
+                nearest = nearest.min(around[source] as u32);
+            }
+            changes += usize::from(nearest as i32 + 1 < around[reach]);
+            around[reach] = around[reach].min(nearest as i32 + 1);
+        }
+        if changes < self.trail.len() / 4 {
+            self.trail.clear();
         }
     }
 }
