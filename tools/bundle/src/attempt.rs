@@ -181,6 +181,7 @@ impl Attempt<'_, '_> {
         let difference = review.unvouched.take().or_else(|| self.difference(&ir));
 
         // What is the same code links as the Cargo build does.
+
         let theirs = self.judges_rustc();
         if difference.is_some() || theirs.compiler != rustc.compiler {
             let report = theirs.check(&text)?;

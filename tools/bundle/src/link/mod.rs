@@ -66,7 +66,7 @@ impl<'a, 's> Linker<'a, 's> {
         if self.live.has_dropped_unlikely {
             // Anywhere else, what is left might compile and do the wrong thing.
             let guard = format!(
-                "\n\n#[cfg(not({}))]\ncompile_error!(\"this bundle leaves out the code for this kind of machine\");",
+                "\n\n#[cfg(not({}))]\ncompile_error!(\"this bundle is only for optimised builds on x86-64 Linux and Windows\");",
                 self.analysis.here.likely_machines()
             );
             solution = solution

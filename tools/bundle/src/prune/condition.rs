@@ -20,7 +20,7 @@ pub enum Condition {
     OtherFlags,
     /// Runs only on another machine, which the judge's may be.
     OtherPlatform,
-    /// Third-party code for a machine that neither this one nor any known judge is like.
+    /// Third-party code for other flags, or for a machine unlike this one and the known judges.
     Unlikely,
 }
 
@@ -79,7 +79,7 @@ impl Here {
             false
         });
         let is_settled = || self.is_same_on_judges(&flatten_all(predicate));
-        if condition == Condition::OtherPlatform && is_third_party && is_settled() {
+        if condition != Condition::Always && is_third_party && is_settled() {
             Condition::Unlikely
         } else {
             condition
@@ -98,7 +98,9 @@ impl Here {
                     {
                         true
                     }
-                    _ if option.starts_with("target_feature") => has_features,
+                    _ if option.starts_with("target_feature") || option == "ONLINE_JUDGE" => {
+                        has_features
+                    }
                     _ if OF_THE_MACHINE.iter().any(|start| option.starts_with(start)) => false,
                     _ => self.0.contains(option),
                 })
@@ -113,7 +115,14 @@ impl Here {
             .iter()
             .filter(|option| option.starts_with("target_arch") || option.starts_with("target_os"));
         let own = Vec::from_iter(own.map(String::as_str)).join(", ");
-        format!(r#"any(all(target_arch="x86_64", any(target_os="linux", windows)), all({own}))"#)
+        let machines = format!(
+            r#"any(all(target_arch="x86_64", any(target_os="linux", windows)), all({own}))"#
+        );
+        if self.0.contains("debug_assertions") {
+            machines
+        } else {
+            format!("all(not(debug_assertions), {machines})")
+        }
     }
 
     /// Of an item, by its own attributes and those of all that it stands in.

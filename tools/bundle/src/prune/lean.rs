@@ -12,7 +12,7 @@
 //! Which impls only a bound needs is a guess, which rustc's errors correct. A wrong guess that
 //! compiles is caught when the bundle is compared with the Cargo build.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
@@ -86,10 +86,6 @@ pub struct Lean {
 
 impl Lean {
     pub fn new(analysis: &Analysis, sources: &Sources, instances: &[Instance]) -> Lean {
-        let mut by_name: HashMap<&str, Vec<&Instance>> = HashMap::default();
-        instances
-            .iter()
-            .for_each(|instance| by_name.entry(&instance.name).or_default().push(instance));
         let files = HashSet::from_iter(
             sources.paths().filter_map(|path| Some((path.parent()?.file_name(), path.file_name()))),
         );
@@ -106,29 +102,33 @@ impl Lean {
             .flat_map(|instance| type_words(&instance.path))
             .collect();
         let mut lean = Lean { types, ..Lean::default() };
+        let mut written_at: HashMap<(&str, usize), Vec<(NodeId, &Path)>> = HashMap::default();
         for id in analysis.tree.ids() {
             let node = &analysis.tree[id];
-            let (Some(namesakes), Some(end)) = (by_name.get(node.name()), node.function_name_at())
-            else {
-                continue;
-            };
-            let is_written_here = |instance: &Instance| {
-                node.code()[..=end].iter().any(|token| {
-                    sources.line(token.origin) == instance.line
-                        && sources.path(token.origin.file).file_name() == instance.file.file_name()
+            for token in node.function_name_at().iter().flat_map(|&end| &node.code()[..=end]) {
+                let nodes =
+                    written_at.entry((node.name(), sources.line(token.origin))).or_default();
+                nodes.push((id, sources.path(token.origin.file)));
+                nodes.dedup();
+            }
+        }
+        for instance in instances.iter().filter(is_ours) {
+            let nodes = written_at.get(&(&instance.name, instance.line)).into_iter().flatten();
+            let nodes = nodes
+                .filter(|(_, file)| file.file_name() == instance.file.file_name())
+                .map(|&(id, _)| id);
+            // One line of a macro may write the function for a dozen types, which the instance's
+            // path tells apart. That leaves out default arguments, so the best fit counts.
+            let words = type_words(&instance.path);
+            let misses = |&id: &NodeId| {
+                let header =
+                    analysis.tree.container(id).and_then(|owner| analysis.headers.get(&owner));
+                header.map_or(0, |header| {
+                    header.certain_words.iter().filter(|&word| !words.contains(word)).count()
                 })
             };
-            // One line of a macro may write the function for a dozen types.
-            let header =
-                analysis.tree.container(id).and_then(|container| analysis.headers.get(&container));
-            for instance in namesakes.iter().filter(|instance| is_written_here(instance)) {
-                let words = type_words(&instance.path);
-                if header.is_none_or(|header| {
-                    header.certain_words.iter().all(|word| words.contains(word))
-                }) {
-                    lean.instantiated.insert(id);
-                }
-            }
+            let fewest = nodes.clone().map(|id| misses(&id)).min();
+            lean.instantiated.extend(nodes.filter(|id| Some(misses(id)) == fewest));
         }
         lean
     }
@@ -154,7 +154,7 @@ impl Lean {
             !members.is_empty() && members.iter().all(|&member| !tree[member].is_function());
         let is_asked_for = !header.traits.is_empty()
             || BASIC.contains(&&*header.trait_name)
-            || is_named(&header.trait_name);
+            || is_named(&header.trait_name) && header.is_for_own_values;
         let suits_the_program = header.outside_words.iter().all(|word| self.types.contains(word));
         self.keeps_impls
             || self.wanted_impls.contains(&id)
@@ -188,13 +188,20 @@ impl Lean {
                 .filter(is_missing)
                 .map(|&(id, _)| analysis.tree[id].name().to_owned()),
         );
+        let has_missing_member = |id: NodeId, words: &HashSet<String>| {
+            let mut members =
+                analysis.tree[id].children.iter().map(|&member| analysis.tree[member].name());
+            members.any(|name| names.contains(name) && words.contains(name))
+        };
         for text in texts {
             let words = type_words(text);
             let could_apply = |subjects: &[Vec<NodeId>]| {
                 subjects.iter().all(|set| set.iter().any(|&id| live.has(id)))
             };
             let missing = analysis.effects.iter().filter(|&&(id, ref header)| {
-                !live.has(id) && words.contains(&header.trait_name) && could_apply(&header.subjects)
+                !live.has(id)
+                    && (words.contains(&header.trait_name) || has_missing_member(id, &words))
+                    && could_apply(&header.subjects)
             });
             let fitting = missing.clone().filter(|(_, header)| {
                 header
@@ -204,7 +211,11 @@ impl Lean {
                     .all(|word| words.contains(word))
             });
             match Vec::from_iter(fitting.map(|&(id, _)| id)) {
-                none if none.is_empty() => self.wanted_impls.extend(missing.map(|&(id, _)| id)),
+                none if none.is_empty() => self.wanted_impls.extend(
+                    missing
+                        .filter(|(_, header)| words.contains(&header.trait_name))
+                        .map(|&(id, _)| id),
+                ),
                 some => self.wanted_impls.extend(some),
             }
         }

@@ -57,6 +57,8 @@ impl Analysis<'_> {
             defined: HashSet::default(),
             blind_mentions: HashSet::default(),
             bounds: HashMap::default(),
+            stand_ins: HashSet::default(),
+            open_pins: HashSet::default(),
             named_anywhere: HashSet::default(),
         };
         if plan.keep_everything {
@@ -100,6 +102,11 @@ struct Marker<'a> {
     mentions: HashMap<&'a str, HashMap<NodeId, Level>>,
     /// The modules that have live code.
     modules: HashMap<NodeId, Level>,
+    /// Types that take another's place on another machine, so that any call may be theirs there.
+    stand_ins: HashSet<NodeId>,
+    /// Methods that a pinned statement calls, in a function that is not pinned. Its variables may be
+    /// of any type.
+    open_pins: HashSet<&'a str>,
     /// The [`Need::AnyNamed`] that are met already: by name, crate, and whether pinned.
     named_anywhere: HashSet<(&'a str, CrateId, bool)>,
     /// Names that impls inside functions define.
@@ -167,6 +174,7 @@ impl<'a> Marker<'a> {
         let via = Vec::from_iter(found.via.iter().copied().filter(|&id| counts(id)));
         let under_cfg = via.iter().any(|&id| !self.drops(conditions[id.0]) && self.is_unseen(id));
         let level = if under_cfg { Level::Pinned } else { level };
+        self.stand_ins.extend(found.nodes.iter().filter(|_| under_cfg));
         found.nodes.iter().for_each(|&id| self.mark(id, level));
         // One import can bring in several things of one name, and the path means only one:
         //
@@ -230,6 +238,8 @@ impl<'a> Marker<'a> {
         {
             // Another machine's branch may do anything with the function's variables.
             self.mark(id, Level::Pinned);
+        }
+        if is_lean && level == Level::Pinned && matches!(node.item, Item::Member) {
             let owner = analysis.tree.container(id).and_then(|owner| analysis.headers.get(&owner));
             let types = owner
                 .iter()
@@ -251,7 +261,22 @@ impl<'a> Marker<'a> {
             if let Need::Branch(condition) = usage.need {
                 self.drops(condition);
             }
-            let is_unseen = self.is_unseen_under(usage.condition) || is_lean && usage.is_skipped;
+            let is_skipped = is_lean && usage.is_skipped;
+            let is_dropped = is_skipped && usage.is_third_party && self.drops(Condition::Unlikely);
+            let is_unseen = self.is_unseen_under(usage.condition) || is_skipped && !is_dropped;
+            match &usage.need {
+                // It is still type-checked.
+                Need::Member(name) if is_dropped => drop(self.blind_mentions.insert(name)),
+                Need::Member(name) | Need::AnyNamed(name) if is_unseen && level == Level::Used => {
+                    drop(self.open_pins.insert(name))
+                }
+                Need::Path(found)
+                    if self.is_unseen(id) && matches!(node.item, Item::Alias { .. }) =>
+                {
+                    self.stand_ins.extend(&found.nodes)
+                }
+                _ => {}
+            }
             let level = if is_unseen { Level::Pinned } else { level };
             if !matches!(node.item, Item::Module | Item::Import(_)) {
                 raise(self.modules.entry(node.module).or_insert(level), level);
@@ -430,19 +455,58 @@ impl<'a> Marker<'a> {
                     // On another machine, the same call may mean a type that only a `cfg` brings in.
                     let of_type = header
                         .map_or(Level::Used, |header| self.level_of_subjects(&header.subjects));
-                    let level = level.map_or(Level::Dead, |level| level.max(of_type));
-                    let is_wanted = self.blind_mentions.contains(name)
-                        || self
-                            .plan
-                            .lean
-                            .as_ref()
-                            .is_some_and(|lean| lean.wanted_names.contains(name));
-                    if is_wanted || !tree[id].is_function() || !self.is_idle(id, level) {
+                    let level = level.map_or(Level::Dead, |level| {
+                        if self.plan.lean.is_some() {
+                            self.lean_level(id, container, level, of_type)
+                        } else {
+                            level.max(of_type)
+                        }
+                    });
+                    if self.is_wanted(id) || !self.is_idle(id, level) {
                         self.mark_if_used(id, level);
                     }
                 }
             }
         }
+    }
+
+    /// Whether a mention is enough to keep the member, though it is not instantiated.
+    fn is_wanted(&self, id: NodeId) -> bool {
+        let (node, lean) = (&self.analysis.tree[id], self.plan.lean.as_ref());
+        !node.is_function()
+            || self.blind_mentions.contains(node.name())
+            || lean.is_some_and(|lean| lean.wanted_names.contains(node.name()))
+    }
+
+    /// The level of a member that is `mentioned`, in a lean plan. Pinned code gets its values from
+    /// what it names, so a call there means a type that is pinned too, or a trait that it can see.
+    fn lean_level(&self, id: NodeId, container: NodeId, mentioned: Level, of_type: Level) -> Level {
+        let (analysis, name) = (self.analysis, self.analysis.tree[id].name());
+        let is_within_reach = match analysis.headers.get(&container) {
+            Some(header)
+                if header
+                    .subjects
+                    .iter()
+                    .flatten()
+                    .any(|&id| self.is_unseen(id) || self.stand_ins.contains(&id)) =>
+            {
+                return Level::Pinned;
+            }
+            Some(header) => of_type == Level::Pinned || header.subjects.is_empty(),
+            None => {
+                let mut pinning =
+                    self.mentions[name].iter().filter(|&(_, &level)| level == Level::Pinned);
+                let sees_it = |module| {
+                    analysis
+                        .in_scope(module)
+                        .iter()
+                        .any(|entry| entry.known_trait == Some(container))
+                };
+                self.level(container) == Level::Pinned
+                    || pinning.any(|(&module, _)| sees_it(module))
+            }
+        };
+        if is_within_reach || self.open_pins.contains(name) { mentioned } else { Level::Used }
     }
 
     /// Another machine's type may run a default method that every type here overrides.
@@ -472,7 +536,9 @@ impl<'a> Marker<'a> {
                         let mentioned = |member: NodeId| {
                             let level =
                                 *self.mentions.get(analysis.tree[member].name())?.get(&module)?;
-                            let is_gone = self.is_idle(member, level) && !self.live.has(member);
+                            let is_gone = self.is_idle(member, level)
+                                && !self.live.has(member)
+                                && !self.is_wanted(member);
                             (!is_gone && !self.is_ruled_out(member, level)).then_some(level)
                         };
                         analysis

@@ -157,6 +157,8 @@ pub struct Header {
     pub certain_words: Vec<String>,
     /// The types from outside the tree that it is written for, as `type_words` gives them.
     pub outside_words: Vec<String>,
+    /// Whether it names neither those nor references. A bound seldom asks for `Add<&u8>`.
+    pub is_for_own_values: bool,
 }
 
 pub fn header(tree: &Tree, names: &Names, id: NodeId) -> Header {
@@ -196,6 +198,8 @@ fn parse_header(
         header.subjects.truncate(1);
         note_outside_types(names, id, tokens, parameters, &mut header);
     }
+    header.is_for_own_values =
+        header.outside_words.is_empty() && !tokens.iter().any(|token| token.is("&"));
     let unambiguous = header.subjects.iter().filter(|nodes| nodes.len() == 1);
     header.certain_words.extend(unambiguous.map(|nodes| tree[nodes[0]].name().to_owned()));
     header

@@ -14,6 +14,8 @@ pub struct Use {
     /// Whether it is in a `debug_assert!` or beside `cfg!(debug_assertions)`. rustc checks such
     /// code, but does not instantiate it.
     pub is_skipped: bool,
+    /// Whether a third party wrote it, if only as a macro.
+    pub is_third_party: bool,
 }
 
 #[derive(Debug)]

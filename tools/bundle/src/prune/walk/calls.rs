@@ -78,11 +78,10 @@ impl Walker<'_> {
         match path.last().name() {
             // These call whatever `write_fmt` their first argument has.
             "write" | "writeln" => self.need(Need::Member("write_fmt".to_owned())),
-            "cfg" => match self.here.branching_on(&arguments.inner, self.is_third_party(self.at)) {
-                condition if condition >= Condition::OtherPlatform => {
-                    self.need(Need::Branch(condition))
-                }
-                condition => self.mode.is_skipped |= condition == Condition::OtherFlags,
+            "cfg" => match self.here.branching_on(&arguments.inner, self.mode.is_third_party) {
+                Condition::Always | Condition::HoldsHere => {}
+                Condition::OtherFlags => self.mode.is_skipped = true,
+                condition => self.need(Need::Branch(condition)),
             },
             name => self.mode.is_skipped |= name.starts_with("debug_assert"),
         }
@@ -125,6 +124,12 @@ impl Walker<'_> {
             self.note(Finding::Refusal(Refusal::ArmDependsOnPath(arguments.origin)));
         }
         let outer = self.mode;
+        // The arguments of a third party's macro are the user's, and their `cfg`s are taken seriously.
+        let has_cfg = any_run(&arguments.inner, &mut |run| {
+            run[0].is_any(&["cfg", "debug_assert", "debug_assert_eq"])
+        });
+        self.mode.is_third_party |= !has_cfg
+            && candidate.node.is_some_and(|id| self.graph[self.tree[id].krate].is_third_party());
         self.enter(
             candidate
                 .node

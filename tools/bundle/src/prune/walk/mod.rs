@@ -39,7 +39,7 @@ pub fn uses_of(
         at: id,
         module: tree[node.module].braces().origin,
         blocks: Vec::new(),
-        mode: Mode::default(),
+        mode: Mode { is_third_party: graph[node.krate].is_third_party(), ..Mode::default() },
         unexpanded: HashSet::new(),
         spent: Some(Expansions::default()),
         uses: Vec::new(),
@@ -79,6 +79,7 @@ struct Walker<'a> {
 struct Mode {
     condition: Condition,
     is_skipped: bool,
+    is_third_party: bool,
     in_attribute: bool,
     /// In the arguments of a macro outside the tree, which may take format strings.
     in_foreign_macro: bool,
@@ -91,11 +92,8 @@ struct Mode {
 
 impl Walker<'_> {
     fn need(&mut self, need: Need) {
-        self.uses.push(Use {
-            need,
-            condition: self.mode.condition,
-            is_skipped: self.mode.is_skipped,
-        });
+        let Mode { condition, is_skipped, is_third_party, .. } = self.mode;
+        self.uses.push(Use { need, condition, is_skipped, is_third_party });
     }
 
     fn note(&mut self, finding: Finding) {
@@ -112,10 +110,6 @@ impl Walker<'_> {
         if condition >= Condition::OtherPlatform {
             self.need(Need::Branch(condition));
         }
-    }
-
-    fn is_third_party(&self, id: NodeId) -> bool {
-        self.graph[self.tree[id].krate].is_third_party()
     }
 
     fn walk_as(&mut self, mode: Mode, tokens: &[Token]) {
@@ -147,7 +141,7 @@ impl Walker<'_> {
         let follows = |texts: &[&str]| before.last().is_some_and(|token| token.is_any(texts));
         if let Some(attribute) = Attribute::at(rest) {
             if attribute.is("cfg") {
-                self.enter(self.here.under(attribute.arguments(), self.is_third_party(self.at)));
+                self.enter(self.here.under(attribute.arguments(), self.mode.is_third_party));
             }
             if !attribute.is_any(&["doc", "cfg", "allow", "inline"]) {
                 self.walk_as(Mode { in_attribute: true, ..self.mode }, attribute.content());
