@@ -50,7 +50,7 @@ pub struct Style<'a> {
 
 pub fn print(linked: &Linked, style: &Style, graph: &Graph, sources: &Sources) -> Printed {
     let inlined: Vec<_> = linked.libraries.iter().map(|&(id, _)| id).collect();
-    let mut notices = notice::Notices::of(&inlined, graph, sources.disk);
+    let mut notices = notice::Notices::of(&inlined, graph, sources);
     let mut files = BTreeSet::new();
     for (_, tokens) in &linked.libraries {
         any_run(tokens, &mut |run| {

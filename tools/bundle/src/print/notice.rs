@@ -1,10 +1,11 @@
 //! The licence notices of third-party crates.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use crate::files::Files;
 use crate::graph::{Crate, Graph};
 use crate::ids::CrateId;
+use crate::syntax::Sources;
 
 /// Short licences (MIT, BSD, ISC) ask to be copied whole. Long ones are named.
 const SHORT_LICENCE_BYTES: usize = 2500;
@@ -18,16 +19,17 @@ pub struct Notices {
 }
 
 impl Notices {
-    pub fn of(inlined: &[CrateId], graph: &Graph, disk: &dyn Files) -> Notices {
+    pub fn of(inlined: &[CrateId], graph: &Graph, sources: &Sources) -> Notices {
+        let disk = sources.disk;
         let mut header = Vec::new();
         let mut texts: Vec<(Vec<&str>, String)> = Vec::new();
         for krate in inlined
             .iter()
             .map(|&id| &graph[id])
-            .filter(|krate| krate.is_third_party() || is_vendored(krate, graph, disk))
+            .filter(|krate| krate.is_third_party() || is_vendored(krate, graph, sources))
         {
             let package = &krate.package;
-            let files = licence_files(krate, disk);
+            let files = licence_files(&package.folder, package.licence_file.clone(), disk);
             let short: Vec<_> =
                 files.iter().filter(|text| text.len() <= SHORT_LICENCE_BYTES).collect();
             let licence = package.licence.as_deref().unwrap_or("its manifest names no licence");
@@ -63,20 +65,23 @@ impl Notices {
     }
 }
 
-/// Whether a crate on a local path is somebody else's: it brings a licence file of its own.
-fn is_vendored(krate: &Crate, graph: &Graph, disk: &dyn Files) -> bool {
-    krate.package.folder != graph[CrateId::SOLUTION].package.folder
-        && !licence_files(krate, disk).is_empty()
+/// Whether a crate on a local path is somebody else's: it brings a licence file that is not a copy
+/// of the workspace's own.
+fn is_vendored(krate: &Crate, graph: &Graph, sources: &Sources) -> bool {
+    let (package, ours) = (&krate.package, licence_files(sources.root, None, sources.disk));
+    let theirs = licence_files(&package.folder, package.licence_file.clone(), sources.disk);
+    package.folder != graph[CrateId::SOLUTION].package.folder
+        && theirs.iter().any(|text| !ours.contains(text))
 }
 
 /// The manifest's `license-file`, and the files named like licences, those of MIT first.
-fn licence_files(krate: &Crate, disk: &dyn Files) -> Vec<String> {
+fn licence_files(folder: &Path, named: Option<PathBuf>, disk: &dyn Files) -> Vec<String> {
     let name_of =
         |path: &PathBuf| path.file_name().unwrap_or_default().to_string_lossy().to_uppercase();
     let starts = ["LICENSE", "LICENCE", "COPYING", "COPYRIGHT", "NOTICE"];
-    let mut paths = disk.list(&krate.package.folder);
+    let mut paths = disk.list(folder);
     paths.retain(|path| starts.iter().any(|start| name_of(path).starts_with(start)));
-    paths.extend(krate.package.licence_file.clone());
+    paths.extend(named);
     paths.sort_by_key(|path| {
         let name = name_of(path);
         (!name.contains("MIT"), !name.starts_with('L'), name)

@@ -33,7 +33,8 @@ struct File {
 }
 
 pub struct Sources<'a> {
-    root: &'a Path,
+    /// Of the workspace.
+    pub root: &'a Path,
     pub disk: &'a dyn Files,
     /// The edition fixes, by canonical path.
     edits: &'a HashMap<PathBuf, Edits>,
