@@ -5,6 +5,10 @@ use std::collections::HashSet;
 use super::Mark;
 use crate::syntax::{Kind, OPERATORS, Token};
 
+/// Past this, the next space of minified code is a line break. rustc quotes a whole line in each
+/// message, so one line for a whole library makes gigabytes of them.
+const MINIFIED_WIDTH: usize = 400;
+
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Layout {
     /// With its whitespace and comments.
@@ -64,7 +68,11 @@ impl<'a> Writer<'a> {
             self.gap(&token.before, layout, indent + usize::from(continues));
             in_where_clause |= token.is("where");
             if self.would_join(token) {
-                self.raw(" ");
+                self.raw(if layout == Layout::Minified && self.is_line_full() {
+                    "\n"
+                } else {
+                    " "
+                });
             }
             self.marks.push(Mark { offset: self.text.len(), origin: token.origin, tag: token.tag });
             self.text.push_str(&token.text);
@@ -80,6 +88,10 @@ impl<'a> Writer<'a> {
                 self.raw(token.closing_bracket());
             }
         }
+    }
+
+    fn is_line_full(&self) -> bool {
+        !self.text.bytes().rev().take(MINIFIED_WIDTH).any(|byte| byte == b'\n')
     }
 
     fn is_seen_exactly(&self, before: &[Token]) -> bool {
