@@ -4,7 +4,8 @@ use std::process::Command;
 
 use crate::assemble::Assembler;
 use crate::cargo::Workspace;
-use crate::graph::Graph;
+use crate::graph::{Edition, Graph};
+use crate::ids::CrateId;
 use crate::judge::Judge;
 use crate::print::Printed;
 use crate::rustc::{Report, cfgs_in, lint_name, unoptimised};
@@ -21,6 +22,18 @@ pub fn newer_crates(printed: &Printed, graph: &Graph, judge: &Judge) -> Vec<Stri
         ))
     };
     printed.shares.iter().filter_map(warning).collect()
+}
+
+/// The usual reason why a right bundle is not confirmed.
+pub fn older_edition(graph: &Graph, edition: Edition) -> Option<String> {
+    let solution = &graph[CrateId::SOLUTION];
+    (solution.edition < edition && edition == Edition::E2024).then(|| {
+        format!(
+            "{} is edition {}, and the bundle is 2024, which drops some temporaries earlier; \
+             `edition = \"2024\"` in its Cargo.toml makes both alike",
+            solution.package.name, solution.edition
+        )
+    })
 }
 
 /// Functions of std that are newer than the judge's Rust. Only Clippy knows when each was added, so

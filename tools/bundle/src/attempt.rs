@@ -181,7 +181,6 @@ impl Attempt<'_, '_> {
         let difference = review.unvouched.take().or_else(|| self.difference(&ir));
 
         // What is the same code links as the Cargo build does.
-
         let theirs = self.judges_rustc();
         if difference.is_some() || theirs.compiler != rustc.compiler {
             let report = theirs.check(&text)?;
@@ -201,6 +200,7 @@ impl Attempt<'_, '_> {
         if let Some(difference) = &difference {
             warnings.push(format!("not confirmed: {difference}"));
             warnings.extend(review.change_from_newer_crates()?);
+            warnings.extend(advice::older_edition(self.setting.graph, rustc.edition));
             warnings.extend(review.into_warnings());
         }
         Ok(Candidate {

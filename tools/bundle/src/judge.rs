@@ -74,6 +74,13 @@ impl Judge {
         }
     }
 
+    /// Whether the judge called `name` compiles as edition 2024.
+    #[doc(hidden)]
+    pub fn has_edition_2024(name: &str, all: &Metadata) -> bool {
+        Self::named(name, &all.workspace_metadata["judges"])
+            .is_ok_and(|judge| judge.edition == Edition::E2024)
+    }
+
     fn named(name: &str, changes: &Value) -> Result<Judge> {
         type Table = BTreeMap<String, Map<String, Value>>;
         let mut judges: Table = toml::from_str(include_str!("judges.toml"))?;

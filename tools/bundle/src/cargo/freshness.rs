@@ -4,6 +4,7 @@
 //! a link that is pointed elsewhere, can be different and yet older. So we note what each build was
 //! made from, and have Cargo forget a package whose files have changed behind its back.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
 
@@ -12,33 +13,56 @@ use serde::{Deserialize, Serialize};
 
 use super::Workspace;
 use super::workspace::output_of;
-use crate::disk::{Inputs, atomic, modified};
+use crate::disk::{Inputs, atomic, canonical, links_under, modified};
 
 /// What one Cargo command last built from.
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Freshness {
     /// The local sources.
-    pub inputs: Inputs,
-    /// The names of their packages.
-    pub packages: Vec<String>,
+    inputs: Inputs,
+    /// Their packages, as Cargo's `--package` takes them.
+    packages: Vec<String>,
+    /// Each link in those packages, with where it led. Cargo remembers only the latter.
+    links: Vec<(PathBuf, PathBuf)>,
     /// What was built. The user's own Cargo may have built it again since.
-    pub product: PathBuf,
+    product: PathBuf,
 }
 
 impl Freshness {
-    /// Call it before the build. `place` has the arguments that choose its profile and folder.
-    pub fn restore(workspace: &Workspace, record: &Path, place: &[String]) -> Result<()> {
-        let last = fs::read(record).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let last: Freshness = last.unwrap_or_default();
-        let built = modified(record).max(modified(&last.product));
-        if last.inputs.changed().any(|path| modified(path) <= built) {
-            for package in &last.packages {
-                let mut cargo = workspace.cargo();
-                // It fails for a package that has left the workspace, which then needs no cleaning.
-                let _ = output_of(cargo.args(["clean", "--package", package]).args(place));
+    /// `packages` has each local package with its folder.
+    pub fn new(inputs: Inputs, packages: BTreeMap<String, PathBuf>, product: PathBuf) -> Self {
+        let links = packages.values().flat_map(|folder| links_under(folder));
+        let links = links.map(|link| (link.clone(), canonical(&link))).collect();
+        Freshness { inputs, packages: packages.into_keys().collect(), links, product }
+    }
+
+    /// Call it before the build. `place` has the arguments that choose its profile and folder. With
+    /// no record, nothing is known of earlier builds, and `if_unknown` is the package to build anew.
+    pub fn restore(
+        workspace: &Workspace,
+        record: &Path,
+        place: &[String],
+        if_unknown: Option<&str>,
+    ) {
+        let last =
+            fs::read(record).ok().and_then(|json| serde_json::from_slice::<Self>(&json).ok());
+        let stale = match &last {
+            Some(last) if last.would_fool_cargo(record) => {
+                last.packages.iter().map(String::as_str).collect()
             }
+            Some(_) => Vec::new(),
+            None => Vec::from_iter(if_unknown),
+        };
+        for package in stale {
+            // It fails for a package that has left the workspace, which then needs no cleaning.
+            let _ = output_of(workspace.cargo().args(["clean", "--package", package]).args(place));
         }
-        Ok(())
+    }
+
+    fn would_fool_cargo(&self, record: &Path) -> bool {
+        let built = modified(record).max(modified(&self.product));
+        self.inputs.changed().any(|path| modified(path) <= built)
+            || self.links.iter().any(|(link, target)| canonical(link) != *target)
     }
 
     /// Call it after the build.

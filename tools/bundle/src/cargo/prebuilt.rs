@@ -70,12 +70,15 @@ impl Prebuilt {
             ["--release", "--target", &compiler.host, "--target-dir", &target.to_string_lossy()]
                 .map(str::to_owned);
         let sources = target.join(format!("{}.sources.json", binary.package.name));
-        Freshness::restore(workspace, &sources, &place)?;
-        let freshness = Freshness {
-            inputs: Inputs::of(local.iter().flat_map(|krate| files_under(&krate.package.folder))),
-            packages: local.iter().map(|krate| krate.package.name.clone()).collect(),
-            product: PathBuf::new(),
-        };
+        Freshness::restore(workspace, &sources, &place, None);
+        let freshness = Freshness::new(
+            Inputs::of(local.iter().flat_map(|krate| files_under(&krate.package.folder))),
+            local
+                .iter()
+                .map(|krate| (krate.package.name.clone(), krate.package.folder.clone()))
+                .collect(),
+            PathBuf::new(),
+        );
         let flags =
             cfgs.iter().map(|cfg| format!("--cfg={cfg}")).chain(AS_ON_A_JUDGE.map(str::to_owned));
         let mut cargo = workspace.cargo();

@@ -70,6 +70,15 @@ pub fn modified(path: &Path) -> Option<SystemTime> {
 
 /// The files of the package in `folder`, without what is hidden, built or another package's.
 pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    paths_under(folder).filter(|path| path.is_file())
+}
+
+/// The symbolic links in the package in `folder`.
+pub fn links_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    paths_under(folder).filter(|path| path.is_symlink())
+}
+
+fn paths_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     let is_its_own = |entry: &walkdir::DirEntry| {
         let is_apart =
             ["Cargo.toml", "CACHEDIR.TAG"].iter().any(|name| entry.path().join(name).exists());
@@ -78,7 +87,7 @@ pub fn files_under(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         entry.depth() == 0 || !(is_apart || is_ours || name.starts_with('.'))
     };
     let entries = walkdir::WalkDir::new(folder).into_iter().filter_entry(is_its_own).flatten();
-    entries.map(walkdir::DirEntry::into_path).filter(|path| path.is_file())
+    entries.map(walkdir::DirEntry::into_path)
 }
 
 /// The files and the variables that a `.d` file of rustc or Cargo lists.

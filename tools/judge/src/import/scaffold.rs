@@ -4,8 +4,8 @@ use std::fs;
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail, ensure};
-use cp_bundle::Workspace;
 use cp_bundle::internal::{Scratch, atomic};
+use cp_bundle::{Judge, Workspace};
 use toml_edit::{DocumentMut, Item, value};
 
 use super::init::usual_dependency;
@@ -209,6 +209,11 @@ impl<'a> Scaffold<'a> {
             "the template's Cargo.toml.in has no [package]"
         );
         manifest["package"]["name"] = value(&self.name);
+        // Code that is written for the judge's edition has nothing to carry over.
+        let is_newer = |judge| Judge::has_edition_2024(judge, self.workspace.members());
+        if is_built_in && details.judge.is_some_and(is_newer) {
+            manifest["package"]["edition"] = value("2024");
+        }
         if let Some(dependencies) =
             manifest.get_mut("dependencies").and_then(Item::as_table_mut).filter(|_| is_built_in)
         {

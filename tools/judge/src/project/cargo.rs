@@ -1,5 +1,6 @@
 //! Having Cargo build a binary or an example: a debug build, a kit, a generator.
 
+use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
@@ -41,8 +42,8 @@ pub fn build(
     };
     let cache = super::cache(workspace);
     let record =
-        cache.join(format!("{name}-{:x}.sources.json", digest((place, &binary.package.name))));
-    Freshness::restore(workspace, &record, &[place.to_owned()])?;
+        cache.join(format!("{name}-{:x}.sources.json", digest((place, &binary.package.id))));
+    Freshness::restore(workspace, &record, &[place.to_owned()], Some(&binary.package.id.repr));
     let folder = PathBuf::from(binary.package.manifest_path.with_file_name(""));
     let near = binary
         .package
@@ -65,7 +66,7 @@ pub fn build(
         .context("cannot run cargo")?;
 
     let (mut product, mut errors, mut manifests, mut packages) =
-        (None, String::new(), Vec::new(), Vec::new());
+        (None, String::new(), Vec::new(), BTreeMap::new());
     for message in Message::parse_stream(output.stdout.as_slice()) {
         match message? {
             Message::CompilerArtifact(built) if built.package_id.repr.starts_with("path+") => {
@@ -77,7 +78,8 @@ pub fn build(
                     ["Cargo.toml", "build.rs"]
                         .map(|name| built.manifest_path.with_file_name(name).into()),
                 );
-                packages.push(built.package_id.repr);
+                packages
+                    .insert(built.package_id.repr, built.manifest_path.with_file_name("").into());
             }
             Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
                 errors.extend(said.message.rendered)
@@ -101,8 +103,7 @@ pub fn build(
 
     let (sources, _) = read_dependencies(&product.with_extension("d")).unwrap_or_default();
     watched.settle(sources.iter().cloned(), []);
-    packages.dedup();
-    Freshness { inputs: Inputs::of(sources), packages, product }.save(&record)?;
+    Freshness::new(Inputs::of(sources), packages, product).save(&record)?;
     Ok(Built { program, scratch })
 }
 
