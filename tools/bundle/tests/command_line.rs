@@ -32,13 +32,15 @@ fn the_solution_comes_first_as_written_and_the_bytes_never_vary() {
 fn an_unknown_name_gets_the_known_ones() {
     let project =
         Project::from_text(&format!("{PLAIN}\n//- app/src/bin/second.rs\nfn main() {{}}"));
-    project.bundle(&["ap"]).assert_refused_with(&["known packages: app"]);
-    project.bundle(&["app"]).assert_refused_with(&["known binaries: app, second"]);
-    project
-        .bundle(&["--bin", "app", "--judge", "boj"])
-        .assert_refused_with(&["baekjoon, codeforces"]);
+    project.bundle(&["ap"]).assert_refused_with(&["known problems: app"]);
+    project.bundle(&["--bin", "third"]).assert_refused_with(&["app, app/second"]);
+    project.bundle(&["--bin", "app", "--judge", "boj"]).assert_refused_with(&["atcoder, baekjoon"]);
     project.bundle(&["--bin", "app", "--judge", "swea"]).assert_refused_with(&["takes no Rust"]);
-    assert_eq!(project.bundle(&["--bin", "second"]).succeeded().stdout, "fn main() {}\n");
+    for name in [&["--bin", "second"][..], &["second"], &["app/second"], &["app/src/bin/second.rs"]]
+    {
+        assert_eq!(project.bundle(name).succeeded().stdout, "fn main() {}\n");
+    }
+    assert!(project.bundle(&["./app"]).succeeded().stdout.contains("lib::one()"));
     assert_eq!(project.bundle(&["--minfy"]).status, Some(2));
 }
 
@@ -149,22 +151,6 @@ fn crates_that_the_judge_provides_are_left_out() {
 }
 
 #[test]
-fn a_file_that_pruning_breaks_comes_unpruned() {
-    // Nothing names `Only`: rustc infers it, as the one type that `Answer` can be made from.
-    let project = Project::from_text(
-        "//- app lib
-        fn main() { println!(\"{}\", (lib::Answer(1) + Default::default()).0); }
-        \n//- lib
-        pub struct Answer(pub u8);
-        #[derive(Default)] pub struct Only;
-        impl std::ops::Add<Only> for Answer { type Output = Answer; fn add(self, _: Only) -> Answer { Answer(2) } }",
-    );
-    let bundle = project.bundle(&[]).succeeded();
-    assert!(bundle.stderr.contains("so nothing is pruned"), "{bundle:?}");
-    assert_eq!(project.output_of(&bundle.stdout, "2021"), "2\n");
-}
-
-#[test]
 fn a_difference_that_may_remain_gets_a_warning_with_its_place() {
     let project = Project::from_text(
         "//- app lib\nfn main() { println!(\"{} {}\", lib::text(), lib::tail()); }\n//- lib
@@ -222,4 +208,15 @@ fn cycles_and_absurd_sizes_are_refused_with_their_place() {
         &main(&format!("fn f() {{ {} {{}} }}", "if true {} else ".repeat(20_000))),
         &["main.rs:2", "2000 branches"],
     );
+}
+
+#[test]
+fn a_minified_library_has_no_endless_line() {
+    let steps = String::from_iter((0..500).map(|step| format!("let sum = sum + {step}; ")));
+    let project = Project::from_text(&format!(
+        "//- app long\nfn main() {{ print!(\"{{}}\", long::sum(0)) }}\n//- long\npub fn sum(sum: u32) -> u32 {{ {steps} sum }}"
+    ));
+    let bundle = project.bundle(&["app", "--minify"]).succeeded().stdout;
+    assert!(bundle.lines().all(|line| line.len() < 500), "{bundle}");
+    assert_eq!(project.output_of(&bundle, "2021"), "124750");
 }

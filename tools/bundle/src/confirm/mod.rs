@@ -188,3 +188,6 @@ fn may_differ(caller: Pair, mangled: &str, callee: Symbol) -> bool {
             && (callee.path().starts_with("<core::any::TypeId>::of::")
                 || callee.path().starts_with(NAME) && !is_own())
 }
+
+#[cfg(test)]
+mod tests;

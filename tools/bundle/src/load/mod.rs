@@ -114,6 +114,12 @@ impl<'e, 's> Loader<'_, 'e, 's> {
         location: &Location,
     ) -> Result<()> {
         let krate = self.tree[parent].krate;
+        let selected = match &parsed {
+            Parsed::Item(Item::Call(call), _) if call.path.last().is("cfg_select") => {
+                self.settler(krate, location).selected_arm(&call.arguments.inner)
+            }
+            _ => None,
+        };
         match parsed {
             Parsed::MacroDefinition => self.macro_definition(parent, tokens)?,
             Parsed::Use(imports) => {
@@ -149,14 +155,10 @@ impl<'e, 's> Loader<'_, 'e, 's> {
                 let location = self.entering(file, Some(location));
                 self.items(id, &tokens, &location)?;
             }
-            Parsed::Item(Item::Call(call), _)
-                if call.path.last().is("cfg_select")
-                    && let Some(arm) =
-                        self.settler(krate, location).selected_arm(&call.arguments.inner) =>
-            {
+            Parsed::Item(Item::Call(call), _) if selected.is_some() => {
                 let id = self.add(parent, Item::Call(call), Vec::new(), tokens);
                 self.tree.require_expansion(id);
-                self.items(id, &arm, location)?;
+                self.items(id, &selected.unwrap_or_default(), location)?;
             }
             Parsed::Item(item, names) => {
                 let (attributes, code) = attribute::split(&tokens);

@@ -234,7 +234,7 @@ pub(super) fn type_words(text: &str) -> HashSet<String> {
             '(' | '<' | '[' => commas.push(0),
             ',' => commas.last_mut().into_iter().for_each(|count| *count += 1),
             ')' => words.extend(commas.pop().map(|count| format!("({})", count + 1))),
-            '>' | ']' => drop(commas.pop()),
+            '>' | ']' => _ = commas.pop(),
             _ => {}
         }
     }

@@ -266,9 +266,9 @@ impl<'a> Marker<'a> {
             let is_unseen = self.is_unseen_under(usage.condition) || is_skipped && !is_dropped;
             match &usage.need {
                 // It is still type-checked.
-                Need::Member(name) if is_dropped => drop(self.blind_mentions.insert(name)),
+                Need::Member(name) if is_dropped => _ = self.blind_mentions.insert(name),
                 Need::Member(name) | Need::AnyNamed(name) if is_unseen && level == Level::Used => {
-                    drop(self.open_pins.insert(name))
+                    _ = self.open_pins.insert(name)
                 }
                 Need::Path(found)
                     if self.is_unseen(id) && matches!(node.item, Item::Alias { .. }) =>

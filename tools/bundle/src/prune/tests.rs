@@ -1,6 +1,7 @@
 //! What stays of a library, in programs held in memory.
 
-use crate::fixture::assert_bundles_to;
+use super::{Instance, Lean};
+use crate::fixture::{assert_bundles_to, bundled_by, one_line};
 
 #[test]
 fn what_no_path_reaches_goes() {
@@ -56,4 +57,49 @@ fn features_are_settled_and_platforms_are_not() {
         "fn main() { lib::get() }
         mod lib { #[cfg(unix)] pub fn get() {} #[cfg(windows)] pub fn get() {} }",
     );
+}
+
+/// The bundle of `program` when rustc instantiates the functions on these lines of its library.
+fn lean(program: &str, instances: &[(&str, usize)]) -> String {
+    let instance = |&(path, line): &(&str, usize)| {
+        let name = path.rsplit("::").next().unwrap().to_owned();
+        let file = if name == "main" { "app/lib.rs" } else { "lib/lib.rs" };
+        Instance { name, file: file.into(), line, path: path.to_owned() }
+    };
+    let instances = Vec::from_iter(instances.iter().chain(&[("app::main", 1)]).map(instance));
+    bundled_by(program, |analysis, sources| {
+        analysis.made_lean(analysis.first_plan(), Lean::new(analysis, sources, &instances))
+    })
+}
+
+#[test]
+fn a_lean_plan_drops_what_never_runs_and_hollows_what_a_bound_needs() {
+    let program = "//- app lib
+        fn main() { lib::Job.max(lib::Job); }
+        //- lib
+        pub struct Job;
+        impl Ord for Job { fn cmp(&self, _: &Job) -> Ordering { Equal } }
+        impl PartialOrd for Job { fn partial_cmp(&self, _: &Job) -> Option<Ordering> { None } fn lt(&self) {} }
+        impl Display for Job { fn fmt(&self) {} }
+        impl Job { pub fn max(&self) {} }";
+    let expected = "fn main() { lib::Job.max(lib::Job); }
+        mod lib {
+            pub struct Job;
+            impl Ord for Job { fn cmp(&self, _: &Job) -> Ordering { Equal } }
+            impl PartialOrd for Job { fn partial_cmp(&self, _: &Job) -> Option<Ordering> { unreachable!() } }
+        }";
+    assert_eq!(lean(program, &[("<lib::Job as Ord>::cmp", 2)]), one_line(expected));
+}
+
+#[test]
+fn of_the_impls_that_one_macro_writes_only_the_instantiated_one_stays() {
+    let program = "//- app lib
+        fn main() { lib::Bits::bits(0u16); }
+        //- lib
+        pub trait Bits { fn bits(self) -> u32; }
+        macro_rules! bits { ($($t:ty)*) => { $(impl Bits for $t { fn bits(self) -> u32 { <$t>::BITS } })* } }
+        bits!(u8 u16 u32);";
+    let expected = "fn main() { lib::Bits::bits(0u16); }
+        mod lib { pub trait Bits { fn bits(self) -> u32; } impl Bits for u16 { fn bits(self) -> u32 { <u16>::BITS } } }";
+    assert_eq!(lean(program, &[("<u16 as lib::Bits>::bits", 2)]), one_line(expected));
 }

@@ -1,5 +1,8 @@
 //! Random crate graphs. Every crate uses the same few names, so a wrong resolution still compiles,
 //! and every piece of code has a number of its own, so it shows in the output.
+//!
+//! No block ends in a temporary with a destructor. Edition 2024 drops that earlier, so the code
+//! would really differ.
 
 use fastrand::Rng;
 
@@ -15,7 +18,7 @@ const PIECES: &[(&str, &[&str])] = &[
     (
         "pub mod ping { pub use crate::pong::*; pub const LEFT: u64 = #; }
          pub mod pong { pub use crate::ping::*; pub const RIGHT: u64 = #; pub fn both() -> u64 { LEFT + @ } }",
-        &["~::ping::RIGHT", "~::ping::both()", "{ use ~::pong::LEFT; format!(\"{LEFT}\").parse::<u64>().unwrap() }"],
+        &["~::ping::RIGHT", "~::ping::both()", "{ use ~::pong::LEFT; let text = format!(\"{LEFT}\"); let read = text.parse::<u64>().unwrap(); read }"],
     ),
     (
         "pub struct Shadow; pub trait Get { fn get(&self) -> u64 { # } fn via(&self) -> u64 { self.get() + @ } }
@@ -63,6 +66,40 @@ const PIECES: &[(&str, &[&str])] = &[
         "pub static TICKS: std::sync::atomic::AtomicU64 = std::sync::atomic::AtomicU64::new(#);
          pub fn tick() -> u64 { TICKS.fetch_add(1, std::sync::atomic::Ordering::SeqCst) }",
         &["~::tick()"],
+    ),
+    (
+        "pub mod outer { pub mod inner { pub const WALL: u64 = #; } }",
+        &[
+            "{ use ~::outer::*; use inner::*; match 0u64 { WALL => 1, _ => 2 } }",
+            "{ mod local { pub use ~::outer::inner::*; } use local::*; match 0u64 { WALL => 3, _ => 4 } }",
+        ],
+    ),
+    (
+        "macro_rules! twice { ($($t:tt)*) => { $($t)* * 2 } }
+         macro_rules! size { ($name:ident, $n:expr) => { pub const $name: u64 = twice!($n); } } size!(NODES, # + 5);",
+        &["~::NODES"],
+    ),
+    (
+        "macro_rules! asks { ($m:meta) => { cfg!($m) } } macro_rules! passes_on { ($m:meta) => { asks!($m) } }
+         pub fn forwarded() -> u64 { if passes_on!(feature = \"on\") { # } else { # } }
+         pub fn renamed() -> u64 { use std::cfg as c; if c!(feature = \"on\") { # } else { # } }
+         pub fn selected() -> u64 { cfg_select! { feature = \"on\" => { # } _ => { # } } }",
+        &["~::forwarded()", "~::renamed()", "~::selected()"],
+    ),
+    (
+        "pub struct Sink(pub u64); impl Sink { pub fn write_fmt(&mut self, _: std::fmt::Arguments) { self.0 = # } }
+         impl std::fmt::Write for Sink { fn write_str(&mut self, _: &str) -> std::fmt::Result { self.0 = #; Ok(()) } }",
+        &["{ use std::fmt::Write; let mut sink = ~::Sink(0); let _ = write!(sink, \"x\"); sink.0 }"],
+    ),
+    (
+        "#[derive(Default)] pub struct Named; #[derive(Default)] pub struct Inferred; pub trait Pick { fn pick(&self) -> u64; }
+         impl Pick for (u8, Named) { fn pick(&self) -> u64 { # } } impl Pick for (i32, Inferred) { fn pick(&self) -> u64 { # } }
+         pub fn picked(choice: impl Pick) -> u64 { choice.pick() }",
+        &["{ let _ = ~::Named; ~::picked((1, Default::default())) }"],
+    ),
+    (
+        "macro_rules! kind { ($bound:path) => { # }; ($($other:tt)*) => { # }; } pub fn sugar() -> u64 { kind!(Fn(u8) -> u8) }",
+        &["~::sugar()"],
     ),
 ];
 

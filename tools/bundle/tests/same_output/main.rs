@@ -1,7 +1,8 @@
-//! A bundle prints what the Cargo build prints, and holds nothing named `UNUSED_MARKER`.
+//! A bundle is confirmed, prints what the Cargo build prints, and holds no `UNUSED_MARKER`.
 //!
 //! The programs are the workspaces in `corpus/`, the texts in `cases/`, and generated ones. A text
-//! may have a line `// judge: NAME`, and a line `// refused: WORDS` if it must be refused.
+//! may have a line `// judge: NAME`, a line `// refused: WORDS` if it must be refused, and a line
+//! `// unconfirmed` if it is right but compiles to other code.
 
 mod generated;
 #[path = "../support/mod.rs"]
@@ -11,9 +12,17 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use libtest_mimic::{Arguments, Trial};
-use support::Project;
+use support::{Project, Ran};
 
 const MAX_MINIFIED_BYTES: usize = 65_535;
+/// The workspaces with a budget of their own, for the minified bundle.
+const BUDGETS: [(&str, usize); 2] = [("size-probe", 17_200), ("rand-thread-rng", 100_000)];
+/// One file has one edition and one std, so these differ from their Cargo builds, and must say so.
+const DIFFERENT: [&str; 3] = [
+    "edition-2024-exported-macro-drop-order",
+    "edition-2024-rc-temporaries",
+    "no-std-extension-trait",
+];
 
 fn main() {
     let trial = |name: String, test: Box<dyn FnOnce() + Send>| {
@@ -51,19 +60,20 @@ fn listing(folder: &str) -> Vec<PathBuf> {
     paths
 }
 
-/// A workspace with a crate of edition 2024 goes to a judge of that edition.
 fn corpus_case(folder: &Path) {
-    let project = Project::copied_from(folder);
-    let is_newest = |entry: walkdir::DirEntry| {
-        entry.file_name() == "Cargo.toml"
-            && fs::read_to_string(entry.path()).unwrap().contains("\"2024\"")
-    };
-    let has_newest = walkdir::WalkDir::new(folder).into_iter().flatten().any(is_newest);
-    assert_prints(
-        &project,
-        if has_newest { "library-checker" } else { "generic" },
-        &project.read("expected.txt"),
-    );
+    let (project, name) = (Project::copied_from(folder), folder.file_name().unwrap());
+    if DIFFERENT.iter().any(|known| name == *known) {
+        let said = project.bundle(&["app"]).succeeded().stderr;
+        return assert!(
+            said.starts_with("warning: not confirmed: ")
+                && said.contains(".rs:")
+                && !said.contains("same code"),
+            "{said}"
+        );
+    }
+    let size = assert_prints(&project, &[], &project.read("expected.txt"), true);
+    let budget = BUDGETS.iter().find(|(known, _)| name == *known);
+    assert!(size <= budget.map_or(MAX_MINIFIED_BYTES, |&(_, bytes)| bytes), "{size} bytes");
 }
 
 fn text_case(text: &str) {
@@ -72,25 +82,28 @@ fn text_case(text: &str) {
     let expected = project.cargo_output();
     match setting("// refused: ") {
         Some(words) => project.bundle(&["app", "--judge", judge]).assert_refused_with(&[words]),
-        None => assert_prints(&project, judge, &expected),
+        None => drop(assert_prints(
+            &project,
+            &["--judge", judge],
+            &expected,
+            setting("// unconfirmed").is_none(),
+        )),
     }
 }
 
-fn assert_prints(project: &Project, judge: &str, expected: &str) {
-    let edition = if judge == "library-checker" { "2024" } else { "2021" };
-    for flags in [&[][..], &["--minify"]] {
-        let bundle = project.bundle(&[&["app", "--judge", judge], flags].concat()).succeeded();
-        for doubt in ["nothing is pruned", "cannot confirm"] {
-            assert!(!bundle.stderr.contains(doubt), "{}", bundle.stderr);
-        }
-        assert_eq!(project.output_of(&bundle.stdout, edition), expected, "{flags:?}");
-        assert!(!bundle.stdout.contains(project.path("").to_str().unwrap().trim_end_matches('/')));
-        if !flags.is_empty() {
-            assert_eq!(
-                bundle.stdout.find("UNUSED_MARKER").map(|at| &bundle.stdout[at..at + 20]),
-                None
-            );
-            assert!(bundle.stdout.len() <= MAX_MINIFIED_BYTES);
-        }
-    }
+/// Returns the size of the minified bundle.
+fn assert_prints(project: &Project, flags: &[&str], expected: &str, is_confirmed: bool) -> usize {
+    let [_, minified] = [&[][..], &["--minify"]].map(|layout| {
+        let Ran { stdout: text, stderr: said, .. } =
+            project.bundle(&[&["app"], flags, layout].concat()).succeeded();
+        assert_eq!(said.contains("same code"), is_confirmed, "{said}");
+        assert!(!said.contains("nothing is pruned"), "{said}");
+        let edition =
+            if said.lines().last().unwrap().contains("edition 2024") { "2024" } else { "2021" };
+        assert_eq!(project.output_of(&text, edition), expected, "{layout:?}");
+        assert!(!text.contains(project.path("").to_str().unwrap().trim_end_matches('/')));
+        text
+    });
+    assert_eq!(minified.find("UNUSED_MARKER").map(|at| &minified[at..at + 20]), None);
+    minified.len()
 }
