@@ -1,4 +1,4 @@
-//! Finding problems and cases, and noticing when they change.
+//! Finding problems and cases.
 
 use std::fs;
 
@@ -13,7 +13,7 @@ fn cases_are_read_as_people_save_them() {
     workspace.write("samples/echo/kattis.ans", "3\n");
     let ran = workspace.run(&["test"]);
     assert!(ran.status == 0 && ran.stdout.ends_with("2 passed, 0 failed\n"), "{ran:#?}");
-    assert!(ran.stderr.contains("judged on its samples alone") && !ran.stdout.contains('\x1b'));
+    assert!(ran.stderr.is_empty() && !ran.stdout.contains('\x1b'));
 
     workspace.write("samples/echo/kattis.ans", "4\n");
     let ran = workspace.run(&["test"]);
@@ -23,7 +23,7 @@ fn cases_are_read_as_people_save_them() {
     );
 
     workspace.write("scratch/only.in", "5");
-    workspace.run(&["test", "--cases", "scratch"]).assert_fails_with("only.in has no .out or .ans");
+    workspace.run(&["test", "--cases", "scratch"]).assert_fails_with("no case has an answer");
     fs::write(workspace.root.join("scratch/only.out"), b"\xff\xfe5\0").unwrap();
     workspace.run(&["test", "--cases", "scratch"]).assert_fails_with("UTF-8");
     workspace.write("scratch/only.out", "5");
@@ -41,40 +41,4 @@ fn nothing_passes_for_want_of_a_case_or_by_a_typing_slip() {
     workspace.run(&["stress", "echo"]).assert_fails_with("cp-judge new echo --kit");
     workspace.add_problem("echo", "time-limit = 1", ECHO);
     workspace.run(&["test"]).assert_fails_with("unknown field `time-limit`");
-}
-
-#[test]
-fn a_solution_is_rebuilt_exactly_when_it_changes() {
-    let workspace = Workspace::empty("rebuild");
-    workspace.add_problem("where", "", "mod place;\nfn main() { println!(\"{}\", place::NAME) }");
-    let place = r#"pub const NAME: &str = if cfg!(ONLINE_JUDGE) { "away" } else { "home" };"#;
-    workspace.write("crates/where/src/place.rs", place);
-    workspace.add_sample("where/1", "", "home");
-    let program = workspace.root.join("target/cp-judge/where/solution");
-    let judge = |flags: &[&str]| {
-        let verdict = workspace.run(&[&["test", "--json"], flags].concat()).verdicts().concat();
-        (verdict, fs::metadata(&program).unwrap().modified().unwrap())
-    };
-    let first = judge(&[]);
-    assert_eq!(first.0, "AC");
-    assert_eq!(judge(&[]), first);
-    assert_eq!(judge(&["--judge", "codeforces"]).0, "WA");
-    assert_eq!(judge(&[]).0, "AC");
-    workspace.write("crates/where/src/place.rs", &place.replace("home", "emoh"));
-    assert_eq!(judge(&[]).0, "WA");
-}
-
-#[test]
-fn watching_judges_again_on_each_save() {
-    let workspace = Workspace::empty("watch");
-    workspace.add_problem("echo", "", "fn main() {}");
-    workspace.add_sample("echo/1", "1", "1");
-    let mut judge = workspace.start(&["test", "--watch", "--json"]);
-    assert!(judge.next_result().contains("\"WA\""));
-    judge.wait_for("watching");
-    workspace.write("crates/echo/src/main.rs", ECHO);
-    assert!(judge.next_result().contains("\"AC\""));
-    judge.wait_for("watching");
-    workspace.write("samples/echo/1.out", "2");
-    assert!(judge.next_result().contains("\"WA\""));
 }

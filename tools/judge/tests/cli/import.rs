@@ -7,11 +7,11 @@ use serde_json::{Value, json};
 
 use crate::workspace::{Running, Workspace};
 
-const FROM_EXTENSION: &str =
+pub const FROM_EXTENSION: &str =
     "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
 
-fn listen(workspace: &Workspace, flags: &[&str]) -> (Running, u16) {
-    let mut judge = workspace.start(&[&["listen", "--port", "0"], flags].concat());
+pub fn listen(workspace: &Workspace, command: &str, flags: &[&str]) -> (Running, u16) {
+    let mut judge = workspace.start(&[&[command, "--port", "0"], flags].concat());
     let line = judge.wait_for("listening");
     (judge, line.split([':', ';']).nth(1).unwrap().parse().unwrap())
 }
@@ -25,7 +25,7 @@ fn send(port: u16, request: &str) -> String {
     reply[9..12].to_owned()
 }
 
-fn post(port: u16, headers: &str, message: &Value) -> String {
+pub fn post(port: u16, headers: &str, message: &Value) -> String {
     let body = message.to_string();
     send(
         port,
@@ -33,7 +33,7 @@ fn post(port: u16, headers: &str, message: &Value) -> String {
     )
 }
 
-fn message(title: &str, url: &str) -> Value {
+pub fn message(title: &str, url: &str) -> Value {
     json!({
         "name": title, "group": "Judge - Practice", "url": url, "timeLimit": 20000, "memoryLimit": 192,
         "tests": [{"input": "2 3\n110\n011\n", "output": "4\n"}],
@@ -46,7 +46,7 @@ fn from_a_click_in_the_browser_to_a_bundle() {
     let workspace = Workspace::like_ours("click");
     let mut problem = message("미로 \"탐색\" */\n../x", "https://www.acmicpc.net/problem/2178");
     let import = |problem: &Value| {
-        let (mut judge, port) = listen(&workspace, &["--once"]);
+        let (mut judge, port) = listen(&workspace, "listen", &["--once"]);
         assert_eq!(post(port, FROM_EXTENSION, problem), "200");
         assert!(judge.child.wait().unwrap().success());
     };
@@ -61,6 +61,10 @@ fn from_a_click_in_the_browser_to_a_bundle() {
     assert_eq!(workspace.run(&["test", "boj2178", "--json"]).verdicts(), ["RE"]);
 
     let solution = include_str!("../fixtures/maze.rs");
+    workspace.write(
+        "crates/boj2178/Cargo.toml",
+        &(workspace.read("crates/boj2178/Cargo.toml") + "cp-grid.workspace = true\n"),
+    );
     workspace.write("crates/boj2178/src/main.rs", solution);
     problem["tests"].as_array_mut().unwrap().push(json!({"input": "1 1\r\n1", "output": "1"}));
     import(&problem);
@@ -77,7 +81,7 @@ fn from_a_click_in_the_browser_to_a_bundle() {
 #[test]
 fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
     let workspace = Workspace::like_ours("contest");
-    let (mut judge, port) = listen(&workspace, &["--once"]);
+    let (mut judge, port) = listen(&workspace, "listen", &["--once"]);
     let refused = message("Refused", "");
     let from_a_page = FROM_EXTENSION.replace("chrome-extension://abc", "https://example.com");
     assert_eq!(post(port, &from_a_page, &refused), "403");
@@ -100,7 +104,10 @@ fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
     judge.wait_for("this problem is interactive");
     assert!(judge.child.wait().unwrap().success());
     assert_eq!(workspace.read("samples/a-b/sample1.out"), "4\n");
-    assert!(workspace.read("crates/a-b-2/Cargo.toml").contains("interactive"));
+    assert!(workspace.read("crates/a-b-2/Cargo.toml").contains("interactive = true"));
+    let source = workspace.read("crates/a-b-2/src/main.rs");
+    assert!(source.contains("input_interactive!") && !source.contains("fastout"));
+    assert!(!workspace.root.join("samples/a-b-2/sample1.in").exists());
     assert!(!workspace.root.join("crates/refused").exists());
 }
 
@@ -129,4 +136,52 @@ fn new_uses_the_users_template_and_never_overwrites() {
     );
     workspace.run(&["new", "abc2"]).assert_fails_with("the template does not fit");
     assert!(!workspace.root.join("crates/abc2").exists());
+}
+
+#[test]
+fn sending_again_corrects_what_is_ours_and_keeps_what_is_the_users() {
+    let workspace = Workspace::initialised("again");
+    let (mut judge, port) = listen(&workspace, "listen", &[]);
+    let mut send = |answers: [&str; 3], limit: u32, lines: usize| {
+        let mut problem = message("Words", "https://open.kattis.com/problems/words");
+        let tests = ["a b", "a  b", " a b "].into_iter().zip(answers);
+        problem["tests"] =
+            tests.map(|(input, output)| json!({"input": input, "output": output})).collect();
+        (problem["timeLimit"], problem["memoryLimit"]) = (json!(limit), json!(limit));
+        assert_eq!(post(port, FROM_EXTENSION, &problem), "200");
+        Vec::from_iter((0..lines).map(|_| judge.next_result())).join("\n")
+    };
+    assert!(send(["1", "2", "3"], 1000, 1).contains("samples added: 3"));
+    let manifest = workspace.read("crates/words/Cargo.toml");
+    assert!(manifest.contains("compare = \"caseless\""));
+
+    workspace.write("crates/words/Cargo.toml", &manifest.replace("mb = 1000", "mb = 77"));
+    workspace.write("samples/words/sample2.out", "my own");
+    workspace.add_sample("words/mine", "a b", "mine too");
+    // As if an import had been stopped halfway.
+    std::fs::remove_file(workspace.root.join("samples/words/sample3.in")).unwrap();
+    let said = send(["10", "20", "3"], 3000, 5);
+    for words in [
+        "corrected time-limit-ms to 3000",
+        "kept your memory-limit-mb = 77",
+        "corrected the answer of sample1",
+        "kept your edit of sample2",
+    ] {
+        assert!(said.contains(words), "{said}");
+    }
+    let files = ["sample1.out", "sample2.out", "sample3.in", "mine.out"];
+    assert_eq!(
+        files.map(|name| workspace.read(&format!("samples/words/{name}"))),
+        ["10\n", "my own", " a b \n", "mine too"]
+    );
+}
+
+#[test]
+fn a_new_problem_has_its_judges_edition() {
+    let workspace = Workspace::initialised("edition");
+    for (name, edition) in [("abc300_c", "2024"), ("boj3190", "2021"), ("maze", "2021")] {
+        assert_eq!(workspace.run(&["new", name]).status, 0);
+        let manifest = workspace.read(&format!("crates/{name}/Cargo.toml"));
+        assert!(manifest.contains(&format!("edition = \"{edition}\"")), "{manifest}");
+    }
 }

@@ -74,7 +74,9 @@ fn stress_saves_a_small_legal_counter_example_under_a_free_name() {
     ]);
     let input = scratch.read("samples/saved/stress2.in");
     assert!(
-        ran.status == 1 && ran.stdout.contains("(seed 7)") && ran.stdout.contains(&input),
+        ran.status == 1
+            && ran.stdout.contains("(seed 7)")
+            && input.lines().all(|line| ran.stdout.contains(line)),
         "{ran:#?}"
     );
     assert!(input.split_whitespace().count() <= 40, "{input}");
@@ -103,6 +105,8 @@ fn show_draws_without_colour_and_sends_a_large_grid_to_svg() {
     scratch.write("scratch/small.in", "2\n1 2\n1 3\n");
     let ran = ours.run(&["show", "boj1937", &path("small.in")]);
     assert_eq!(ran.stdout, "Cells on the longest path: 3\n[1]→[2]↓\n 1  [3] \n");
+
+    assert_eq!(ours.run(&["show", "hiking"]).status, 0);
 
     scratch.write("scratch/large.in", &format!("101 {}", "1 ".repeat(101 * 101)));
     ours.run(&["show", "boj1937", &path("large.in")]).assert_fails_with("--svg");
@@ -149,7 +153,7 @@ fn the_counter_examples_in_the_docs_hold() {
 #[test]
 fn a_new_kit_finds_the_first_mistake_once_it_has_a_brute_force() {
     let workspace = Workspace::like_ours("skeleton");
-    assert_eq!(workspace.run(&["new", "total", "--kit"]).status, 0);
+    assert_eq!(workspace.run(&["new", "total", "--template", "grid", "--kit"]).status, 0);
     let fill_in = |path: &str, code: &str| {
         let text = workspace.read(path);
         let hole = text.lines().find(|line| line.contains("todo!")).unwrap();

@@ -35,7 +35,7 @@ impl Workspace {
     /// One with no members. It keeps its `target` folder between runs, and nothing else.
     pub fn empty(name: &str) -> Workspace {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("judge").join(name);
-        for folder in ["crates", "samples", "templates", "scratch"] {
+        for folder in ["crates", "samples", "templates", "scratch", "src"] {
             let _ = fs::remove_dir_all(root.join(folder));
         }
         let workspace = Workspace { root };
@@ -43,11 +43,23 @@ impl Workspace {
         workspace
     }
 
+    /// One that `cp-judge init` has made.
+    pub fn initialised(name: &str) -> Workspace {
+        let workspace = Workspace::empty(name);
+        for file in ["Cargo.toml", "submit.rs", "submit-1.rs"] {
+            let _ = fs::remove_file(workspace.root.join(file));
+        }
+        assert_eq!(workspace.run(&["init"]).status, 0);
+        // Our versions are the ones that are downloaded.
+        workspace.write("Cargo.lock", &Workspace::ours().read("Cargo.lock"));
+        workspace
+    }
+
     /// One that is laid out like ours, with our library and versions.
     pub fn like_ours(name: &str) -> Workspace {
         let (workspace, ours) = (Workspace::empty(name), Workspace::ours());
         let manifest = ours.read("Cargo.toml").replace(", \"tools/*\"", "");
-        let prefix = format!("path = \"{}/", ours.root.display());
+        let prefix = format!("path = \"{}/", ours.root.display()).replace('\\', "/");
         workspace.write("Cargo.toml", &manifest.replace("path = \"", &prefix));
         workspace.write("Cargo.lock", &ours.read("Cargo.lock"));
         workspace.add_problem("echo", "", ECHO);
@@ -94,6 +106,11 @@ impl Workspace {
         Ran { status: output.status.code().unwrap(), stdout, stderr }
     }
 
+    /// Those of `cp-judge test` with these arguments.
+    pub fn verdicts(&self, arguments: &[&str]) -> Vec<String> {
+        self.run(&[&["test", "--json"], arguments].concat()).verdicts()
+    }
+
     pub fn start(&self, arguments: &[&str]) -> Running {
         let mut child =
             self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
@@ -103,6 +120,11 @@ impl Workspace {
 
 pub const ECHO: &str =
     r#"fn main() { print!("{}", std::io::read_to_string(std::io::stdin()).unwrap()) }"#;
+
+/// A program that prints `text`.
+pub fn prints(text: impl std::fmt::Display) -> String {
+    format!("fn main() {{ println!(\"{text}\"); }}\n")
+}
 
 impl Ran {
     /// Of `--json`.

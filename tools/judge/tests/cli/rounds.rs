@@ -1,0 +1,79 @@
+//! `--watch` and `contest`.
+
+use serde_json::json;
+
+use crate::import::{FROM_EXTENSION, listen, message, post};
+use crate::workspace::{ECHO, Workspace, eventually, prints};
+
+#[test]
+fn watching_follows_sources_libraries_settings_and_cases_of_this_problem_only() {
+    let (workspace, outside) = (Workspace::empty("watch"), Workspace::empty("watch-outside"));
+    outside.write("scratch/Cargo.toml", "[package]\nname = 'far'\nedition = '2021'\n[workspace]");
+    outside.write("scratch/src/lib.rs", "pub const WORD: &str = \"no\";");
+    let settings =
+        "time-limit-ms = 600000\n[dependencies]\nfar = { path = '../../../watch-outside/scratch' }";
+    workspace.add_problem(
+        "word",
+        settings,
+        "fn main() { std::fs::write(\"scratch/began\", \"\").unwrap(); loop {} }",
+    );
+    workspace.add_sample("word/1", "", "yes");
+    workspace.write("scratch/keep", "");
+    let mut judge = workspace.start(&["test", "--watch", "--json"]);
+    let mut expect = |problem: &str, verdict: &str| {
+        let row: serde_json::Value = serde_json::from_str(&judge.next_result()).unwrap();
+        assert_eq!((&row["problem"], &row["verdict"]), (&json!(problem), &json!(verdict)), "{row}");
+        judge.wait_for("watching");
+    };
+    // The save stops the endless loop.
+    eventually(|| workspace.root.join("scratch/began").exists());
+    let source = "mod missing;\nfn main() { println!(\"{}\", far::WORD) }";
+    workspace.write("crates/word/src/main.rs", source);
+    expect("word", "CE");
+    workspace.write("crates/word/src/missing.rs", "");
+    expect("word", "WA");
+    outside.write("scratch/src/lib.rs", "pub const WORD: &str = \"Yes\";");
+    expect("word", "WA");
+    workspace.write(
+        "crates/word/Cargo.toml",
+        &workspace.read("crates/word/Cargo.toml").replace("time-", "compare = 'caseless'\ntime-"),
+    );
+    expect("word", "AC");
+
+    workspace.add_sample("echo/1", "1", "1");
+    workspace.write("scratch/echo/Cargo.toml", "[package]\nname = 'echo'\nedition = '2021'");
+    workspace.write("scratch/echo/src/main.rs", ECHO);
+    std::fs::rename(workspace.root.join("scratch/echo"), workspace.root.join("crates/echo"))
+        .unwrap();
+    expect("echo", "AC");
+    workspace.write("samples/echo/1.out", "2");
+    expect("echo", "WA");
+}
+
+#[test]
+fn a_contest_submits_only_what_passes_and_keeps_a_file_of_the_users() {
+    let workspace = Workspace::initialised("round");
+    workspace.write("submit.rs", "// mine");
+    let (mut judge, port) = listen(&workspace, "contest", &[]);
+    for letter in ["A", "B"] {
+        let problem =
+            message(letter, &format!("https://codeforces.com/contest/9/problem/{letter}"));
+        assert_eq!(post(port, FROM_EXTENSION, &problem), "200");
+    }
+    let mut read_until = |words: &str| while !judge.next_result().contains(words) {};
+    read_until("created crates");
+    read_until("created crates");
+
+    workspace.write("crates/cf9b/src/main.rs", &prints(66006));
+    read_until("0 passed, 1 failed");
+    assert_eq!(workspace.read("submit.rs"), "// mine");
+    workspace.write("crates/cf9a/src/main.rs", &prints(4));
+    read_until("cf9a is in submit.rs");
+    assert_eq!(
+        (workspace.read("submit.rs"), workspace.read("submit-1.rs")),
+        (prints(4), "// mine".to_owned())
+    );
+    workspace.write("crates/cf9a/src/main.rs", &prints(5));
+    read_until("submit.rs still holds an earlier version of cf9a");
+    assert_eq!(workspace.read("submit.rs"), prints(4));
+}
