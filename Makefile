@@ -3,7 +3,7 @@
 BUNDLE = cargo run --quiet --bin cp-bundle --
 JUDGE = cargo run --quiet --bin cp-judge --
 
-.PHONY: verify bundle stress new bench test lint
+.PHONY: verify bundle stress new bench test lint wine
 
 verify: ; @$(JUDGE) test $(P) $(FLAGS)
 bundle: ; @$(BUNDLE) $(P) $(if $(COPY),--copy) $(FLAGS)
@@ -12,3 +12,4 @@ new:    ; @$(JUDGE) new $(P) $(FLAGS)
 bench:  ; @$(JUDGE) bench $(P) $(FLAGS)
 test:   ; cargo test --workspace
 lint:   ; cargo fmt --check && cargo clippy --workspace --all-targets -- -D warnings && RUSTDOCFLAGS=-Dwarnings cargo doc --workspace --no-deps
+wine:   ; .ci/wine
