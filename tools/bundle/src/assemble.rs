@@ -1,6 +1,6 @@
 //! Making a file that the compiler accepts, in one of several ways.
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 use cargo_metadata::diagnostic::Diagnostic;
 use rustc_hash::FxHashSet as HashSet;
 
@@ -145,6 +145,13 @@ impl Assembler<'_, '_> {
                 good = Some(before);
                 continue;
             }
+            // No item that is brought back can mend that.
+            ensure!(
+                !report.wants_newer_edition(),
+                "the bundle does not compile as edition {}\n{}",
+                self.rustc.edition,
+                self.explain(&report, &printed)
+            );
             let missed = names_in_errors(&report);
             // Code that rustc calls dead, but we keep, still has to find what it names.
             needed_anyway.extend(

@@ -128,6 +128,11 @@ impl Report {
         self.errors().next().is_none()
     }
 
+    /// Whether the code has syntax of a later edition, such as a let chain.
+    pub fn wants_newer_edition(&self) -> bool {
+        self.errors().any(|error| error.message.ends_with(" or later"))
+    }
+
     /// Whether the errors are those that a newer compiler might not give.
     pub fn wants_newer_rust(&self) -> bool {
         self.errors().any(|error| {
