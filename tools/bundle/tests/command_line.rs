@@ -107,18 +107,36 @@ fn what_only_the_judge_compiles_is_checked_with_its_flags() {
     project.bundle(&["--judge", "codeforces", "--no-check"]).succeeded();
 }
 
+/// Makes `folder` a git repository, and returns its address.
+fn commit(project: &Project, folder: &str) -> String {
+    let author = "-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false";
+    for words in ["init", "add .", &format!("{author} commit -m first")] {
+        project.run(Command::new("git").args(["-C", folder]).args(words.split(' '))).succeeded();
+    }
+    format!("file://{}", project.path(folder).display())
+}
+
+#[test]
+fn a_git_dependency_may_come_from_a_workspace_that_does_not_open() {
+    let library = Project::from_text(
+        "//- lib\npub fn one() -> u8 { 1 }\n//- stray\n//+ gone = { path = '../../gone' }\npub fn idle() {}",
+    );
+    library.write("Cargo.toml", "[workspace]\nmembers = ['lib', 'stray']");
+    let dependency = format!("//+ lib = {{ git = '{}', optional = true }}", commit(&library, "."));
+    let project = Project::from_text(&format!(
+        "//- app\n{dependency}\nfn main() {{ print!(\"{{}}\", lib::one()) }}"
+    ));
+    let mut bundler = Command::new(env!("CARGO_BIN_EXE_cp-bundle"));
+    bundler.arg("--features=lib").env("CARGO_HOME", project.path("home"));
+    assert_eq!(project.output_of(&project.run(&mut bundler).succeeded().stdout, "2021"), "1");
+}
+
 #[test]
 fn a_git_dependency_is_inlined_with_its_licence() {
     let library = Project::from_text(
         "//- lib\npub fn one() -> u8 { 1 }\n//- lib/LICENSE\nCopyright (c) 2026 The authors\n\nKeep */ this\ntext.",
     );
-    let git = |words: &str| {
-        library.run(Command::new("git").args(["-C", "lib"]).args(words.split(' '))).succeeded()
-    };
-    git("init");
-    git("add .");
-    git("-c user.name=test -c user.email=test@example.com -c commit.gpgsign=false commit -m first");
-    let dependency = format!("//+ lib = {{ git = 'file://{}' }}", library.path("lib").display());
+    let dependency = format!("//+ lib = {{ git = '{}' }}", commit(&library, "lib"));
     let project = Project::from_text(&format!(
         "//- app\n{dependency}\nfn main() {{ print!(\"{{}}\", lib::one()) }}"
     ));

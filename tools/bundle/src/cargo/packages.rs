@@ -60,8 +60,7 @@ impl<'a> Packages<'a> {
                 let manifest = folder.join("Cargo.toml");
                 match members_of(self.workspace.root(), Some(&manifest)) {
                     Ok(found) => self.known.extend(found.packages),
-                    // Cargo lets a package depend on one that it would refuse to open alone.
-                    Err(_) => self.known.extend(self.workspace.everything(&[])?.packages),
+                    Err(_) => self.learn_everything()?,
                 }
             }
             return self
@@ -80,10 +79,22 @@ impl<'a> Packages<'a> {
             let all = self.workspace.everything(&["--offline".to_owned()]);
             self.known.extend(all.into_iter().flat_map(|all| all.packages));
         }
-        let package = self.find(label).map_or_else(|| self.found_by_building(label), Ok)?;
+        let package = match self.find(label).map_or_else(|| self.found_by_building(label), Ok) {
+            Ok(package) => package,
+            Err(error) => {
+                self.learn_everything().ok().and_then(|()| self.find(label)).ok_or(error)?
+            }
+        };
         std::fs::create_dir_all(&cache)?;
         atomic::replace(&file, serde_json::to_string(&package)?)?;
         Ok(package)
+    }
+
+    /// The last resort, which may have to download what other members need. Cargo lets a package
+    /// depend on one that it would refuse to open alone, such as a member of a broken workspace.
+    fn learn_everything(&mut self) -> Result<()> {
+        self.known.extend(self.workspace.everything(&["--all-features".to_owned()])?.packages);
+        Ok(())
     }
 
     fn find(&self, label: &Label) -> Option<Package> {
