@@ -13,7 +13,7 @@ use crate::kit::{Kit, draw};
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::project::{self, Member};
-use crate::report::{Evidence, print_details};
+use crate::report::{Evidence, print_details, print_second_run};
 use crate::rounds::Watchlist;
 use crate::search::{Failure, Generator, Search};
 use crate::solution::{Origin, Solution};
@@ -139,7 +139,13 @@ fn show(
     println!("{} {}", outcome.verdict, text::visible(&case.name));
     print_details(&outcome.details);
     Evidence::new(problem, SHOWN_LINES).show(case, outcome)?;
-    print_details(&explain::by_running_again(outcome, &mut Arena::new()?, problem, solution, case));
+    print_second_run(&explain::by_running_again(
+        outcome,
+        &mut Arena::new()?,
+        problem,
+        solution,
+        case,
+    ));
     Ok(())
 }
 

@@ -14,7 +14,7 @@ use crate::kit::Kit;
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::project::{self, CompileError, Member};
-use crate::report::{Evidence, Report, print_details};
+use crate::report::{Evidence, Report, print_second_run};
 use crate::rounds::{Order, Watchlist, submit};
 use crate::solution::{Origin, Solution};
 use crate::verdict::{Outcome, Verdict};
@@ -357,7 +357,7 @@ impl Bench<'_> {
         if is_shown || options.verbose || outcome.verdict == Verdict::Ran {
             self.evidence.show(case, &outcome)?;
             // This takes a compilation, so it comes last.
-            print_details(&look_again(&outcome));
+            print_second_run(&look_again(&outcome));
         }
         Ok(())
     }

@@ -47,10 +47,13 @@ impl fmt::Display for Comparison {
             Comparison::Tokens => "tokens",
             Comparison::Caseless => "caseless",
             Comparison::Float(error) => {
-                return write!(out, "`compare = {{ float = {error:e} }}` or --compare {error:e}");
+                return write!(
+                    out,
+                    "`compare = {{ float = {error:e} }}` in Cargo.toml or --compare {error:e}"
+                );
             }
         };
-        write!(out, "`compare = \"{word}\"` or --compare {word}")
+        write!(out, "`compare = \"{word}\"` in Cargo.toml or --compare {word}")
     }
 }
 

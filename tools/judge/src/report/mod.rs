@@ -90,3 +90,11 @@ impl Report {
 pub fn print_details(details: &[String]) {
     details.iter().for_each(|line| println!("    {line}"));
 }
+
+/// What running the case again has shown. It has a heading, so as not to pass for more output.
+pub fn print_second_run(details: &[String]) {
+    if !details.is_empty() {
+        println!("  run again:");
+        print_details(details);
+    }
+}

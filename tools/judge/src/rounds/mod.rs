@@ -22,9 +22,9 @@ use crate::run::system;
 use crate::wire::{receive, send};
 
 pub const ROUND_COMMAND: &str = "internal-round";
-/// One save can be several writes.
-pub const SETTLE: Duration = Duration::from_millis(30);
-const POLL: Duration = Duration::from_millis(40);
+/// One save can be several writes. A later one only starts the round again.
+pub const SETTLE: Duration = Duration::from_millis(10);
+const POLL: Duration = Duration::from_millis(20);
 
 /// What a round is to do.
 #[derive(Serialize, Deserialize)]
@@ -90,5 +90,5 @@ pub fn serve() -> Result<bool> {
 
 /// Rests between two looks at the files, for longer where a look takes long.
 pub fn rest(look_started: Instant) {
-    std::thread::sleep((look_started.elapsed() * 5).clamp(POLL, POLL * 10));
+    std::thread::sleep((look_started.elapsed() * 5).clamp(POLL, POLL * 20));
 }

@@ -118,7 +118,7 @@ impl Search<'_> {
         };
         self.try_case(
             arena,
-            Case { name: format!("seed {seed}"), input, expected },
+            Case { name: format!("the shortest input found (seed {seed})"), input, expected },
             self.problem.limits,
         )
     }

@@ -252,7 +252,7 @@ fn stress_saves_the_shortest_failure(folder: Folder) {
     folder
         .stress("sum", &[&helpers[..], &["--seconds", "0.5"]].concat())
         .shows(0, &["agree with the brute force"]);
-    folder.stress("sum-of-sizes", &helpers).shows(1, &["WA seed ", "stress1.in"]);
+    folder.stress("sum-of-sizes", &helpers).shows(1, &["WA the shortest", "stress1.in"]);
     let saved = |ending| {
         fs::read_to_string(folder.0.path().join("found/stress1").with_extension(ending)).unwrap()
     };
@@ -272,11 +272,11 @@ fn stress_blames_a_broken_helper(folder: Folder) {
         .stress("sum", &["--gen", &generator, "--brute", &broken])
         .shows(1, &["the brute force failed on seed"]);
     assert!(!folder.0.path().join("found").exists());
-    folder.stress("crash", &["--gen", &generator]).shows(1, &["RE seed"]);
+    folder.stress("crash", &["--gen", &generator]).shows(1, &["RE the shortest"]);
 }
 
 fn stress_lets_an_interactor_judge(folder: Folder) {
     let flags =
         ["--gen", &actor("echo-seed"), "--interactor", &actor("interact"), "--seconds", "60"];
-    folder.stress("guess slowly", &flags).shows(1, &["case 8 fails", "WA seed 8"]);
+    folder.stress("guess slowly", &flags).shows(1, &["case 8 fails", "(seed 8)"]);
 }
