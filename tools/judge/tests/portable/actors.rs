@@ -66,6 +66,34 @@ fn numbers() -> Vec<i32> {
         .collect()
 }
 
+fn overflow_the_stack() {
+    #[cfg(windows)]
+    exit_with_the_next_exception();
+    black_box(descend(black_box(u64::MAX)));
+}
+
+/// Windows does this by itself. Wine runs out of stack on the way, and reports a clean exit.
+#[cfg(windows)]
+#[allow(unsafe_code)]
+fn exit_with_the_next_exception() {
+    use windows_sys::Win32::System::Diagnostics::Debug::{
+        AddVectoredExceptionHandler, EXCEPTION_POINTERS,
+    };
+    use windows_sys::Win32::System::Threading::{GetCurrentProcess, TerminateProcess};
+
+    unsafe extern "system" fn handler(exception: *mut EXCEPTION_POINTERS) -> i32 {
+        // SAFETY: the system hands over a valid record.
+        unsafe {
+            TerminateProcess(
+                GetCurrentProcess(),
+                (*(*exception).ExceptionRecord).ExceptionCode as u32,
+            )
+        }
+    }
+    // SAFETY: the handler has the type that is asked for, and lives for ever.
+    unsafe { AddVectoredExceptionHandler(1, Some(handler)) };
+}
+
 fn descend(depth: u64) -> u64 {
     if depth == 0 { 0 } else { black_box([descend(depth - 1); 16])[0] + 1 }
 }
@@ -81,7 +109,7 @@ fn misbehave() {
         ("spin", _) => while black_box(true) {},
         ("allocate", mib) => drop(black_box(vec![1u8; mib.parse::<usize>().unwrap() << 20])),
         ("panic", _) => panic!("the answer got away"),
-        ("recurse", _) => drop(black_box(descend(black_box(u64::MAX)))),
+        ("recurse", _) => overflow_the_stack(),
         // SAFETY: none. The crash is what is being tested.
         #[allow(unsafe_code)]
         ("trespass", _) => unsafe { black_box(std::ptr::dangling_mut::<u8>()).write_volatile(1) },
