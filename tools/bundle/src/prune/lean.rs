@@ -114,9 +114,13 @@ impl Lean {
         }
         for instance in instances.iter().filter(is_ours) {
             let nodes = written_at.get(&(&instance.name, instance.line)).into_iter().flatten();
-            let nodes = nodes
-                .filter(|(_, file)| file.file_name() == instance.file.file_name())
-                .map(|&(id, _)| id);
+            // The compiler may spell a path otherwise than we do, so the closest file counts.
+            let likeness = |file: &Path| {
+                let pairs = file.components().rev().zip(instance.file.components().rev());
+                pairs.take_while(|(ours, theirs)| ours == theirs).count()
+            };
+            let closest = nodes.clone().map(|(_, file)| likeness(file)).fold(1, usize::max);
+            let nodes = nodes.filter(|(_, file)| likeness(file) == closest).map(|&(id, _)| id);
             // One line of a macro may write the function for a dozen types, which the instance's
             // path tells apart. That leaves out default arguments, so the best fit counts.
             let words = type_words(&instance.path);
