@@ -2,6 +2,7 @@
 
 mod bounds;
 mod bulk;
+mod place;
 #[cfg(any(test, not(target_arch = "x86_64")))]
 mod portable;
 mod positions;

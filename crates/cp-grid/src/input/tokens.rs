@@ -3,6 +3,7 @@
 use std::io::{ErrorKind, Read};
 
 use super::bulk::{Batch, LOOK_BEHIND};
+use super::place::{Place, separator_length};
 use super::refuse;
 use super::supply::Supply;
 use crate::vectors::with_widest;
@@ -12,12 +13,13 @@ const MAX_TOKEN: usize = 16 << 20;
 
 pub(super) struct Tokens<R> {
     pub supply: Supply<R>,
-    /// `LOOK_BEHIND` spaces, then the chunk, of which `start..end` is unread.
+    /// `LOOK_BEHIND` spaces, then the chunk, of which `start..end` is unread. A zero follows it,
+    /// which stops the fast path.
     buffer: Vec<u8>,
     start: usize,
     end: usize,
-    /// The line on which the chunk begins, and how many tokens of it came before.
-    place: (usize, usize),
+    /// Where the chunk begins.
+    place: Place,
     batch: Batch,
 }
 
@@ -31,7 +33,7 @@ impl<R: Read> Tokens<R> {
             buffer,
             start: LOOK_BEHIND,
             end: LOOK_BEHIND,
-            place: (1, 0),
+            place: Place::default(),
             batch: Batch::new(),
         }
     }
@@ -77,7 +79,7 @@ impl<R: Read> Tokens<R> {
         out: &mut [T],
         admits: impl Fn(u32) -> bool,
     ) -> usize {
-        let (values, end) = self.batch.read(&self.buffer[..self.end], self.start, out.len());
+        let (values, end) = self.batch.read(&self.buffer, self.start, out.len());
         let (least, most) = with_widest(
             #[inline(always)]
             || {
@@ -117,33 +119,29 @@ impl<R: Read> Tokens<R> {
     }
 
     fn place(&self) -> String {
-        let (line, before) = self.place_of_start();
-        format!("line {line}, token {}", before + 1)
-    }
-
-    fn place_of_start(&self) -> (usize, usize) {
-        let ((line, before), used) = (self.place, &self.buffer[..self.start]);
-        let last_line = used.rsplit(|&byte| byte == b'\n').next().unwrap_or(used);
-        let lines = count_newlines(used);
-        (line + lines, count_tokens(last_line) + if lines == 0 { before } else { 0 })
+        let mut place = self.place.clone();
+        place.pass(&self.buffer[..self.start]);
+        place.describe()
     }
 
     /// Moves what is unread to the front and reads once. Returns whether anything came.
     fn refill(&mut self) -> bool {
-        self.place = self.place_of_start();
+        self.place.pass(&self.buffer[..self.start]);
         self.buffer.copy_within(self.start..self.end, LOOK_BEHIND);
         self.end -= self.start - LOOK_BEHIND;
         self.start = LOOK_BEHIND;
-        if self.end == self.buffer.len() {
-            if self.end >= MAX_TOKEN {
+        if self.end + 1 == self.buffer.len() {
+            if self.buffer.len() >= MAX_TOKEN {
                 refuse(&format!("{}: expected a token under 16 MiB, found more", self.place()));
             }
-            self.buffer.resize(self.end * 2, 0);
+            self.buffer.resize(self.buffer.len() * 2, 0);
         }
+        let last = self.buffer.len() - 1;
         loop {
-            match self.supply.read(&mut self.buffer[self.end..]) {
+            match self.supply.read(&mut self.buffer[self.end..last]) {
                 Ok(count) => {
                     self.end += count;
+                    self.buffer[self.end] = 0;
                     return count > 0;
                 }
                 Err(error) if error.kind() == ErrorKind::Interrupted => {}
@@ -151,37 +149,4 @@ impl<R: Read> Tokens<R> {
             }
         }
     }
-}
-
-fn separator_length(bytes: &[u8]) -> usize {
-    match bytes {
-        [b' ' | b'\t'..=b'\r', ..] => 1,
-        // What pasting brings along: no-break, ideographic and typographic spaces, and the BOM.
-        [0xC2, 0xA0, ..] => 2,
-        [0xE3, 0x80, 0x80, ..] | [0xE2, 0x80, 0x80..=0x8B, ..] | [0xEF, 0xBB, 0xBF, ..] => 3,
-        _ => 0,
-    }
-}
-
-fn count_tokens(mut bytes: &[u8]) -> usize {
-    if bytes.is_ascii() {
-        let ends = bytes
-            .iter()
-            .zip(&bytes[bytes.len().min(1)..])
-            .map(|(&a, &b)| u32::from((a > b' ') & (b <= b' ')));
-        return ends.sum::<u32>() as usize + usize::from(bytes.last() > Some(&b' '));
-    }
-    let (mut count, mut is_inside) = (0, false);
-    while !bytes.is_empty() {
-        let skipped = separator_length(bytes);
-        count += usize::from(skipped == 0 && !is_inside);
-        (is_inside, bytes) = (skipped == 0, &bytes[skipped.max(1)..]);
-    }
-    count
-}
-
-fn count_newlines(bytes: &[u8]) -> usize {
-    // Counting in single bytes lets the compiler count sixteen at a time.
-    let in_run = |run: &[u8]| run.iter().map(|&byte| u8::from(byte == b'\n')).sum::<u8>();
-    bytes.chunks(224).map(|run| usize::from(in_run(run))).sum()
 }
