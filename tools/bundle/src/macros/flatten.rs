@@ -1,7 +1,7 @@
 //! Replacing captured fragments by plain tokens that parse the same way.
 
 use crate::syntax::path::Path;
-use crate::syntax::{Kind, Token, Tokens};
+use crate::syntax::{Kind, Token, Tokens, any_run};
 
 /// Leaves the fragments in the arguments of further macros, which can tell them from plain tokens.
 pub fn flatten_outside_macros(tokens: &[Token]) -> Tokens {
@@ -17,7 +17,7 @@ fn flatten(tokens: &[Token], into_macros: bool, in_block: bool) -> Tokens {
     for (index, token) in tokens.iter().enumerate() {
         match token.kind {
             Kind::Group if !into_macros && ends_with_macro_name(&flat) => flat.push(token.clone()),
-            Kind::Group => {
+            Kind::Group if any_run(&token.inner, &mut |run| run[0].kind == Kind::Fragment) => {
                 flat.push(token.with_inner(flatten(&token.inner, into_macros, token.is("{"))))
             }
             Kind::Fragment => {

@@ -58,7 +58,8 @@ impl Rules {
         static MARKS: AtomicU32 = AtomicU32::new(1);
         // The solution's documentation is kept as comments, but rustc shows it to the macro.
         let is_documented = |token: &Token| {
-            ["///", "//!", "/**", "/*!"].iter().any(|start| token.before.contains(start))
+            token.before.contains('/')
+                && ["///", "//!", "/**", "/*!"].iter().any(|start| token.before.contains(start))
         };
         if any_run(arguments, &mut |run| is_documented(&run[0])) {
             return Err(Uncertain);

@@ -214,9 +214,12 @@ impl Settler<'_, '_> {
         let in_attribute =
             previous.is_some_and(|token| token.is("#") || token.is("!") && first.is("["));
         let context = if in_attribute { Context::MacroInput } else { context };
-        let settled = match first.kind {
-            Kind::Group | Kind::Fragment => first.with_inner(self.settle(&first.inner, context)?),
-            _ => first.clone(),
+        // Most groups have nothing to settle, and are shared rather than copied.
+        let has_work = any_run(&first.inner, &mut |run| run[0].is_any(&["!", "cfg", "cfg_attr"]));
+        let settled = if has_work {
+            first.with_inner(self.settle(&first.inner, context)?)
+        } else {
+            first.clone()
         };
         Ok((vec![settled], 1))
     }

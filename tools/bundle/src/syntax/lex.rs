@@ -2,6 +2,7 @@
 
 use proc_macro2::{Spacing, TokenStream, TokenTree};
 
+use super::token::shared;
 use super::{FileId, Kind, Origin, Text, Token, Tokens};
 use crate::limits;
 
@@ -123,7 +124,6 @@ impl Lexer<'_> {
     }
 
     fn gap_until(&mut self, end: usize) -> Text {
-        let gap = &self.text[std::mem::replace(&mut self.position, end)..end];
-        if gap.is_empty() { Text::default() } else { gap.into() }
+        shared(&self.text[std::mem::replace(&mut self.position, end)..end])
     }
 }

@@ -46,14 +46,31 @@ const KEYWORDS: [&str; 34] = [
     "return", "static", "struct", "trait", "true", "type", "unsafe", "use", "where", "while",
 ];
 
+thread_local! {
+    /// Even an empty `Rc` is an allocation, and a large library has millions of tokens.
+    static NO_TOKENS: Rc<[Token]> = Rc::default();
+    static SHORT_TEXTS: [Text; 129] = std::array::from_fn(|byte| {
+        String::from_iter(char::from_u32(byte as u32).filter(char::is_ascii)).into()
+    });
+}
+
+/// `text`, which is shared if it is empty or one character of ASCII.
+pub fn shared(text: &str) -> Text {
+    match *text.as_bytes() {
+        [] => SHORT_TEXTS.with(|texts| texts[128].clone()),
+        [byte] => SHORT_TEXTS.with(|texts| texts[usize::from(byte)].clone()),
+        _ => text.into(),
+    }
+}
+
 impl Token {
     pub fn new(kind: Kind, text: &str, origin: Origin) -> Token {
         Token {
             kind,
-            text: text.into(),
-            before: Text::default(),
-            inner: Rc::default(),
-            before_close: Text::default(),
+            text: shared(text),
+            before: shared(""),
+            inner: NO_TOKENS.with(Rc::clone),
+            before_close: shared(""),
             origin,
             mark: 0,
             tag: None,
@@ -65,11 +82,12 @@ impl Token {
     }
 
     pub fn with_inner(&self, inner: Tokens) -> Token {
-        Token { inner: inner.into(), ..self.clone() }
+        let inner = if inner.is_empty() { NO_TOKENS.with(Rc::clone) } else { inner.into() };
+        Token { inner, ..self.clone() }
     }
 
     pub fn after(self, before: &str) -> Token {
-        Token { before: before.into(), ..self }
+        Token { before: shared(before), ..self }
     }
 
     /// Whether it is this word, operator or opening bracket.
