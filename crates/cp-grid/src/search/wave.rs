@@ -111,10 +111,9 @@ fn advance_narrow<const N: usize>(
     count
 }
 
-/// The same with no branches, and one bounds check for a cell in place of two for each move.
-/// docs/performance.md says what that saves.
+/// The same with no branches, which a wide front would make unpredictable. A neighbour is always
+/// written to `next`, and only sometimes counted.
 #[inline(never)]
-#[allow(unsafe_code)]
 fn advance_wide<const N: usize>(
     cells: &mut [i32],
     front: &[u32],
@@ -122,18 +121,11 @@ fn advance_wide<const N: usize>(
     offsets: [isize; N],
     distance: i32,
 ) -> usize {
-    let reach = offsets.iter().fold(0, |reach, offset| offset.unsigned_abs().max(reach));
-    let inner = reach..cells.len().saturating_sub(reach);
-    assert!(next.len() > cells.len());
     let mut count = 0;
     for &cell in front {
-        assert!(inner.contains(&(cell as usize)));
         for offset in offsets {
             let neighbor = (cell as usize).wrapping_add_signed(offset);
-            // SAFETY: no offset leads out of `cells` from an inner cell. A cell that is counted is
-            // lowered to `distance`, so none counts twice, and `count <= cells.len() < next.len()`.
-            let (known, slot) =
-                unsafe { (cells.get_unchecked_mut(neighbor), next.get_unchecked_mut(count)) };
+            let (known, slot) = (&mut cells[neighbor], &mut next[count]);
             count += usize::from(distance < *known);
             (*known, *slot) = (distance.min(*known), neighbor as u32);
         }
