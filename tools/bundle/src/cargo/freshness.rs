@@ -36,27 +36,21 @@ impl Freshness {
         Freshness { inputs, packages: packages.into_keys().collect(), links, product }
     }
 
-    /// Call it before the build. `place` has the arguments that choose its profile and folder. With
-    /// no record, nothing is known of earlier builds, and `if_unknown` is the package to build anew.
-    pub fn restore(
-        workspace: &Workspace,
-        record: &Path,
-        place: &[String],
-        if_unknown: Option<&str>,
-    ) {
+    /// Call it before the build. `place` has the arguments that choose its profile and folder.
+    /// Returns whether there was a record to go by.
+    pub fn restore(workspace: &Workspace, record: &Path, place: &[String]) -> bool {
         let last =
             fs::read(record).ok().and_then(|json| serde_json::from_slice::<Self>(&json).ok());
-        let stale = match &last {
-            Some(last) if last.would_fool_cargo(record) => {
-                last.packages.iter().map(String::as_str).collect()
-            }
-            Some(_) => Vec::new(),
-            None => Vec::from_iter(if_unknown),
-        };
-        for package in stale {
-            // It fails for a package that has left the workspace, which then needs no cleaning.
-            let _ = output_of(workspace.cargo().args(["clean", "--package", package]).args(place));
+        for last in last.iter().filter(|last| last.would_fool_cargo(record)) {
+            last.packages.iter().for_each(|package| Self::forget(workspace, package, place));
         }
+        last.is_some()
+    }
+
+    /// Has Cargo forget what it has built of `package`.
+    pub fn forget(workspace: &Workspace, package: &str, place: &[String]) {
+        // It fails for a package that has left the workspace, which then needs no cleaning.
+        let _ = output_of(workspace.cargo().args(["clean", "--package", package]).args(place));
     }
 
     fn would_fool_cargo(&self, record: &Path) -> bool {

@@ -70,7 +70,7 @@ impl Prebuilt {
             ["--release", "--target", &compiler.host, "--target-dir", &target.to_string_lossy()]
                 .map(str::to_owned);
         let sources = target.join(format!("{}.sources.json", binary.package.name));
-        Freshness::restore(workspace, &sources, &place, None);
+        Freshness::restore(workspace, &sources, &place);
         let freshness = Freshness::new(
             Inputs::of(local.iter().flat_map(|krate| files_under(&krate.package.folder))),
             local

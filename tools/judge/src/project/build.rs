@@ -2,7 +2,7 @@
 
 use std::env::consts::EXE_SUFFIX;
 use std::fmt;
-use std::fs::{self, File};
+use std::fs;
 use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
@@ -144,8 +144,6 @@ fn is_disk_full(error: &anyhow::Error) -> bool {
 
 /// Hands `work` the stamp's path, while no other run touches the program or its stamp.
 fn locked<T>(cache: &Path, work: impl FnOnce(&Path) -> Result<T>) -> Result<T> {
-    let lock = fs::create_dir_all(cache).and_then(|()| File::create(cache.join("lock")));
-    let lock = lock.with_context(|| format!("cannot write in {}", text::path(cache)))?;
-    lock.lock()?;
+    let _lock = super::lock(cache)?;
     work(&cache.join("solution.json"))
 }

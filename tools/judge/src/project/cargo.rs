@@ -4,8 +4,9 @@ use std::collections::BTreeMap;
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
+use std::process::Command;
 
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, bail};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cp_bundle::Workspace;
@@ -41,9 +42,12 @@ pub fn build(
         Profile::Release => ("--profile=release", &[][..]),
     };
     let cache = super::cache(workspace);
+    // Cargo's own lock ends with the build. Another run must not clean or replace the product
+    // before we have our copy.
+    let _lock = super::lock(&cache)?;
     let record =
         cache.join(format!("{name}-{:x}.sources.json", digest((place, &binary.package.id))));
-    Freshness::restore(workspace, &record, &[place.to_owned()], Some(&binary.package.id.repr));
+    let is_on_record = Freshness::restore(workspace, &record, &[place.to_owned()]);
     let folder = PathBuf::from(binary.package.manifest_path.with_file_name(""));
     let near = binary
         .package
@@ -59,43 +63,14 @@ pub fn build(
         ["debug-assertions", "overflow-checks"]
             .map(|check| format!("--config=profile.dev.{check}=true")),
     );
-    let output = cargo
-        .args((!flags.is_empty()).then_some("--"))
-        .args(flags)
-        .output()
-        .context("cannot run cargo")?;
-
-    let (mut product, mut errors, mut manifests, mut packages) =
-        (None, String::new(), Vec::new(), BTreeMap::new());
-    for message in Message::parse_stream(output.stdout.as_slice()) {
-        match message? {
-            Message::CompilerArtifact(built) if built.package_id.repr.starts_with("path+") => {
-                product = built
-                    .executable
-                    .filter(|_| built.target.src_path == binary.target.src_path)
-                    .or(product);
-                manifests.extend(
-                    ["Cargo.toml", "build.rs"]
-                        .map(|name| built.manifest_path.with_file_name(name).into()),
-                );
-                packages
-                    .insert(built.package_id.repr, built.manifest_path.with_file_name("").into());
-            }
-            Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
-                errors.extend(said.message.rendered)
-            }
-            _ => {}
-        }
+    cargo.args((!flags.is_empty()).then_some("--")).args(flags);
+    let mut outcome = Outcome::of(&mut cargo, binary, watched)?;
+    // Someone else built it, from we know not what.
+    if outcome.was_reused && !is_on_record {
+        Freshness::forget(workspace, &binary.package.id.repr, &[place.to_owned()]);
+        outcome = Outcome::of(&mut cargo, binary, watched)?;
     }
-    watched.add(manifests);
-    let Some(product) = product.map(PathBuf::from) else {
-        let cause = if errors.is_empty() {
-            String::from_utf8_lossy(&output.stderr).into_owned()
-        } else {
-            errors
-        };
-        return Err(anyhow!("{name} does not compile\n{}", cause.trim_end()));
-    };
+    let Outcome { product, packages, .. } = outcome;
     let scratch = Scratch::inside(&cache)?;
     let program = scratch.join(format!("{name}{EXE_SUFFIX}"));
     fs::copy(&product, &program)
@@ -105,6 +80,47 @@ pub fn build(
     watched.settle(sources.iter().cloned(), []);
     Freshness::new(Inputs::of(sources), packages, product).save(&record)?;
     Ok(Built { program, scratch })
+}
+
+/// What Cargo says of a build that succeeded.
+struct Outcome {
+    product: PathBuf,
+    was_reused: bool,
+    /// The local packages, with their folders.
+    packages: BTreeMap<String, PathBuf>,
+}
+
+impl Outcome {
+    fn of(cargo: &mut Command, binary: Binary, watched: &mut Watchlist) -> Result<Outcome> {
+        let output = cargo.output().context("cannot run cargo")?;
+        let (mut product, mut errors, mut packages) = (None, String::new(), BTreeMap::new());
+        for message in Message::parse_stream(output.stdout.as_slice()) {
+            match message? {
+                Message::CompilerArtifact(built) if built.package_id.repr.starts_with("path+") => {
+                    if built.target.src_path == binary.target.src_path {
+                        product = built.executable.map(|path| (path.into(), built.fresh));
+                    }
+                    let folder = PathBuf::from(built.manifest_path.with_file_name(""));
+                    packages.insert(built.package_id.repr, folder);
+                }
+                Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
+                    errors.extend(said.message.rendered)
+                }
+                _ => {}
+            }
+        }
+        let manifests = |folder: &PathBuf| ["Cargo.toml", "build.rs"].map(|name| folder.join(name));
+        watched.add(packages.values().flat_map(manifests));
+        let Some((product, was_reused)) = product else {
+            let cause = if errors.is_empty() {
+                String::from_utf8_lossy(&output.stderr)
+            } else {
+                errors.into()
+            };
+            bail!("{} does not compile\n{}", binary.target.name, cause.trim_end());
+        };
+        Ok(Outcome { product, was_reused, packages })
+    }
 }
 
 /// The main files of all other binaries and examples.

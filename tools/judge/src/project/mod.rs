@@ -4,6 +4,7 @@ mod build;
 pub mod cargo;
 mod settings;
 
+use std::fs::{self, File};
 use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,6 +18,7 @@ pub use settings::Settings;
 
 use crate::problem::{DEFAULT_LIMITS, Problem};
 use crate::run::Limits;
+use crate::text;
 
 /// The workspace around the current folder, if there is a manifest above it.
 pub fn find() -> Result<Option<Workspace>> {
@@ -173,4 +175,12 @@ fn is_marked(workspace: &Workspace, package: &Package) -> bool {
         || !package.metadata["judge"].is_null()
         || samples_folder(workspace, &package.name).is_dir())
         && !Binary::problems_of(package).is_empty()
+}
+
+/// Waits until no other run holds `folder`, and holds it until the result is dropped.
+fn lock(folder: &Path) -> Result<File> {
+    let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
+    let lock = lock.with_context(|| format!("cannot write in {}", text::path(folder)))?;
+    lock.lock()?;
+    Ok(lock)
 }

@@ -93,3 +93,17 @@ fn a_second_run_does_not_swap_the_program_of_the_first() {
     workspace.write("scratch/go", "");
     assert!([(); 2].map(|()| first.next_result()).iter().all(|row| row.contains("\"WA\"")));
 }
+
+#[test]
+fn what_the_users_own_cargo_has_built_is_not_taken_on_trust() {
+    let workspace = with_three("trust", &prints(3));
+    let target = workspace.root.join("target");
+    let _ = fs::remove_dir_all(&target);
+    let mut cargo = std::process::Command::new(env!("CARGO"));
+    cargo.args(["build", "--quiet", "--target-dir"]).arg(target).current_dir(&workspace.root);
+    assert!(cargo.status().unwrap().success());
+    workspace.write("crates/three/src/main.rs", &prints(4));
+    let source = File::options().write(true).open(workspace.root.join("crates/three/src/main.rs"));
+    source.unwrap().set_modified(SystemTime::now() - Duration::from_secs(3600)).unwrap();
+    assert_eq!(workspace.verdicts(&["--debug"]), ["WA"]);
+}
