@@ -12,10 +12,10 @@ fn kits() -> Vec<(String, String)> {
     let metadata = workspace.metadata();
     let targets = metadata.workspace_packages().into_iter().flat_map(|package| &package.targets);
     let build = |problem: &str| {
+        // The judge would build again a kit that Cargo alone has built, under another test's feet.
+        let ran = Workspace::ours().run(&["show", problem]);
+        assert_eq!(ran.status, 0, "{ran:#?}");
         let kit = format!("{problem}-kit");
-        let mut cargo = workspace.cargo();
-        cargo.args(["build", "--quiet", "--release", "--package", problem, "--example", &kit]);
-        assert!(cargo.status().unwrap().success());
         (problem.to_owned(), metadata.target_directory.join("release/examples").join(kit).into())
     };
     let problems = targets
