@@ -51,6 +51,27 @@ fn watching_follows_sources_libraries_settings_and_cases_of_this_problem_only() 
 }
 
 #[test]
+#[cfg(unix)]
+fn a_build_that_a_save_stops_gets_to_remove_its_temporary_files() {
+    let workspace = Workspace::empty("watch-litter");
+    workspace.add_problem("word", "", &prints("yes"));
+    workspace.add_sample("word/1", "", "yes");
+    workspace.write("scratch/keep", "");
+    // It stands in for the linker, which is too quick to catch.
+    let slow = r#"fn main() {
+        let script = "cd ../../scratch; trap 'rm litter; exit' TERM; sleep 600 & touch litter; wait";
+        std::process::Command::new("sh").args(["-c", script]).status().unwrap();
+    }"#;
+    workspace.write("crates/word/build.rs", slow);
+    let mut judge = workspace.start(&["test", "--watch", "--debug"]);
+    let litter = workspace.root.join("scratch/litter");
+    eventually(|| litter.exists());
+    workspace.write("crates/word/build.rs", "fn main() {}");
+    assert!(judge.next_result().contains("AC"));
+    eventually(|| !litter.exists());
+}
+
+#[test]
 fn a_contest_submits_only_what_passes_and_keeps_a_file_of_the_users() {
     let workspace = Workspace::initialised("round");
     workspace.write("submit.rs", "// mine");

@@ -90,9 +90,11 @@ pub fn detach(helper: &mut Command) -> &mut Command {
 /// Nothing is needed: the children of a detached helper are in its group already.
 pub fn bind_children() {}
 
-/// Ends a detached helper, and all that is in its group.
+/// Ends a detached helper, and all that is in its group. Those are compilers, not solutions, so
+/// they are asked: a linker that is killed outright leaves its temporary files behind.
 pub fn exit_with_children() -> ! {
-    kill(-(std::process::id() as libc::pid_t));
+    // SAFETY: it takes no pointers.
+    unsafe { libc::kill(-(std::process::id() as libc::pid_t), libc::SIGTERM) };
     std::process::exit(1)
 }
 
