@@ -22,7 +22,8 @@ const SHOWN_ERRORS: usize = 5;
 pub enum Way {
     /// Keeps what rustc instantiates. It is safe only once the result is confirmed.
     Lean,
-    /// The same, but with every impl that could steer type inference.
+    /// The same, but with every impl that could steer type inference, and with all that is named by
+    /// a method which only a vtable holds.
     LeanWithImpls,
     /// Keeps what the names in the code could reach.
     Cautious,
@@ -132,9 +133,15 @@ impl Assembler<'_, '_> {
             let report = self.rustc.analyze(&printed.text, &["-Adead_code", "--cap-lints=warn"])?;
             let before = plan.clone();
             if report.succeeded() {
-                plan.unused.extend(
-                    self.unused(&report, &printed).filter(|id| !needed_anyway.contains(id)),
-                );
+                let unused = Vec::from_iter(self.unused(&report, &printed));
+                // Believing the lints nearly always works, so only the second lean try doubts them.
+                let doubts = |lean: &Lean| {
+                    lean.keeps_impls && lean.has_in_a_vtable(self.analysis.tree, &unused)
+                };
+                if plan.lean.as_ref().is_some_and(doubts) {
+                    return Ok(vec![plan]);
+                }
+                plan.unused.extend(unused.into_iter().filter(|id| !needed_anyway.contains(id)));
                 if plan.unused == before.unused {
                     return Ok(vec![plan]);
                 }

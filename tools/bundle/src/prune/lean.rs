@@ -20,7 +20,7 @@ use super::rules::Header;
 use super::{Analysis, Condition, Live, Need, Plan};
 use crate::ids::{CrateId, NodeId};
 use crate::syntax::{Sources, any_run, words_in};
-use crate::tree::{Item, Node};
+use crate::tree::{Item, Node, Tree};
 
 /// What a bundle may spend on machines that no known judge is like.
 const UNLIKELY_BYTES: usize = 8 << 10;
@@ -135,6 +135,17 @@ impl Lean {
             lean.instantiated.extend(nodes.filter(|id| Some(misses(id)) == fewest));
         }
         lean
+    }
+
+    /// Whether one of the items that rustc's lint calls `dead` is a trait's method that is compiled
+    /// all the same, as a vtable holds it. The lint is then wrong about all that this method names,
+    /// and no error need say so: a pattern whose constant is gone becomes a variable.
+    pub fn has_in_a_vtable(&self, tree: &Tree, dead: &[NodeId]) -> bool {
+        let compiled = HashSet::from_iter(self.instantiated.iter().map(|&id| tree[id].name()));
+        dead.iter().any(|&id| {
+            tree.container(id).is_some_and(|owner| matches!(tree[owner].item, Item::Trait))
+                && compiled.contains(tree[id].name())
+        })
     }
 
     /// Whether `condition` is that of another machine, on which the bundle is to work.
