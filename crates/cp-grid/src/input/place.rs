@@ -1,5 +1,7 @@
 //! Lines and tokens so far, for messages. Few runs need one, so most of the counting is put off.
 
+use super::supply::PIECE;
+
 #[derive(Clone, Default)]
 pub(super) struct Place {
     line_breaks: usize,
@@ -17,7 +19,8 @@ impl Place {
         if line_breaks == 0 {
             self.tokens_since += count_tokens(text);
         } else {
-            text.clone_into(&mut self.broken);
+            self.broken.clear();
+            text.chunks(PIECE).for_each(|piece| self.broken.extend_from_slice(piece));
             (self.line_breaks, self.tokens_since) = (self.line_breaks + line_breaks, 0);
         }
     }

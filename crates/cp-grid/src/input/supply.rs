@@ -2,6 +2,10 @@
 
 use std::io::{self, BufRead, Read};
 
+/// Input is copied this many bytes at a time. For much more, the C library uses an instruction
+/// (`rep movsb`) that is several times slower on AMD's Zen 3.
+pub(super) const PIECE: usize = 1024;
+
 pub(super) enum Supply<R> {
     Reader(R),
     /// Standard input, which a plain `input!` may read after us. So we copy from std's buffer, and
@@ -17,7 +21,11 @@ impl<R: Read> Supply<R> {
         match self {
             Supply::Reader(reader) => reader.read(out),
             Supply::Stdin { held } => {
-                *held = io::stdin().lock().fill_buf()?.read(out)?;
+                let mut stdin = io::stdin().lock();
+                let mut bytes = stdin.fill_buf()?;
+                for piece in out.chunks_mut(PIECE) {
+                    *held += bytes.read(piece)?;
+                }
                 Ok(*held)
             }
         }
