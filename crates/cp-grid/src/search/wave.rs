@@ -74,13 +74,13 @@ impl<const N: usize> Wave<N> {
         let sources = self.offsets.map(|offset| reach.wrapping_add_signed(-offset));
         let (cells, mut changes) = (&mut table.cells[..], 0);
         for &cell in &self.trail {
-            let around = &mut cells[cell as usize - reach..=cell as usize + reach];
-            let mut nearest = around[reach] as u32;
-            for source in sources {
-                nearest = nearest.min(around[source] as u32);
-            }
-            changes += usize::from(nearest as i32 + 1 < around[reach]);
-            around[reach] = around[reach].min(nearest as i32 + 1);
+            // With a length that never changes, the bounds checks below move out of the loop.
+            let around = &mut cells[cell as usize - reach..][..=2 * reach];
+            let known = around[reach] as u32;
+            let nearest = sources.iter().fold(known, |least, &at| least.min(around[at] as u32));
+            let best = nearest + u32::from(nearest < known);
+            changes += usize::from(best < known);
+            around[reach] = best as i32;
         }
         if changes < self.trail.len() / 4 {
             self.trail.clear();
