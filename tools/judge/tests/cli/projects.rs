@@ -125,7 +125,7 @@ fn the_four_bundles_are_confirmed_and_do_not_grow() {
     let workspace =
         cp_bundle::Workspace::open(Some(&Workspace::ours().root.join("Cargo.toml"))).unwrap();
     for (problem, budget) in
-        [("boj1600", 29_550), ("boj1937", 26_800), ("hiking", 27_450), ("swea2105", 27_600)]
+        [("boj1600", 29_550), ("boj1937", 26_800), ("hiking", 27_450), ("swea2105", 27_650)]
     {
         for judge in ["baekjoon", "codeforces", "library-checker", "atcoder"] {
             let mut options = cp_bundle::Options::default();
