@@ -10,8 +10,9 @@ jobs:
     runs-on: ubuntu-latest
     steps:
       - uses: actions/checkout@v4
-      - run: rustup update stable && rustup toolchain install 1.70 --profile minimal
-      - run: OLD_RUST=$(rustc +1.70 --print sysroot) .ci/run
+      - run: rustup update stable && rustup toolchain install 1.70 1.85 1.89 --profile minimal
+      - run: for v in 1.70 1.85 1.89; do ln -s "$(rustc +$v --print sysroot)" /tmp/rust-$v; done
+      - run: .ci/run
 
   others:
     strategy:

@@ -12,8 +12,9 @@ use crate::graph::{Crate, Edition, Graph, Package, Role};
 use crate::ids::CrateId;
 use crate::link::{Linker, ModuleNames};
 use crate::load::load;
+use crate::machines::{Machine, Machines, System};
 use crate::print::{Style, print};
-use crate::prune::{Analysis, Here, Plan};
+use crate::prune::{Analysis, Plan};
 use crate::settle::Environment;
 use crate::syntax::Sources;
 
@@ -75,8 +76,9 @@ pub fn analyzed<T>(text: &str, look: impl FnOnce(&Analysis, &Environment, &mut S
     let mut environment = Environment::new(&graph, BTreeSet::new());
     let mut sources = Sources::new(Path::new(""), &memory, &edits);
     let tree = load(&mut environment, &mut sources, |_| true).unwrap();
+    let here = Machine { cfgs: BTreeSet::from(["unix".to_owned()]), ..Machine::default() };
     look(
-        &Analysis::new(&tree, &graph, Here(BTreeSet::from(["unix".to_owned()]))),
+        &Analysis::new(&tree, &graph, Machines::new(here, &[System::Windows])),
         &environment,
         &mut sources,
     )
@@ -98,7 +100,7 @@ pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
-/// Checks the bundle that the cautious rules make, with no help from rustc.
+/// Checks the portable bundle.
 #[track_caller]
 pub fn assert_bundles_to(text: &str, expected: &str) {
     assert_eq!(bundled_by(text, |analysis, _| analysis.first_plan()), one_line(expected));

@@ -50,11 +50,26 @@ pub struct Package {
     pub folder: PathBuf,
     /// Whether it comes from a registry or from git.
     pub is_third_party: bool,
+    pub is_member: bool,
     pub licence: Option<String>,
     pub licence_file: Option<PathBuf>,
     pub authors: Vec<String>,
     pub rust_version: Option<String>,
     pub build_script: Option<PathBuf>,
+    /// The folders of the local packages that the build script depends on.
+    pub build_helpers: Vec<PathBuf>,
+    pub platform_dependencies: Vec<PlatformDependency>,
+}
+
+/// A dependency under `[target.…]`.
+#[derive(Clone, Debug, Hash)]
+pub struct PlatformDependency {
+    /// As code spells it.
+    pub name: String,
+    /// A `cfg(…)`, or the name of a target.
+    pub platform: String,
+    /// Whether the manifest has another entry of this name, perhaps with other features.
+    pub is_listed_twice: bool,
 }
 
 impl Package {

@@ -9,6 +9,7 @@ use serde::Deserialize;
 use serde_json::{Map, Value};
 
 use crate::graph::Edition;
+use crate::machines::System;
 
 /// One entry of `judges.toml`, with the workspace's changes applied.
 #[derive(Clone, Debug, Deserialize)]
@@ -24,6 +25,8 @@ pub struct Judge {
     #[serde(deserialize_with = "other_edition")]
     pub(crate) other_edition: Option<Edition>,
     pub(crate) flags: Vec<String>,
+    /// Those that it may run on.
+    pub(crate) systems: Vec<System>,
     env: BTreeMap<String, String>,
     max_bytes: Option<usize>,
     max_characters: Option<usize>,
@@ -46,6 +49,7 @@ impl Default for Judge {
             env: BTreeMap::new(),
             more_crates: BTreeMap::new(),
             flags: vec!["-O".to_owned()],
+            systems: vec![System::Linux],
             max_bytes: None,
             max_characters: None,
             stack_limit_mb: None,
@@ -124,6 +128,12 @@ impl Judge {
     /// The variables that the judge sets when it runs a program.
     pub fn env(&self) -> &BTreeMap<String, String> {
         &self.env
+    }
+
+    /// As in "x86-64 Linux or Windows".
+    pub(crate) fn systems_in_words(&self) -> String {
+        let names = Vec::from_iter(self.systems.iter().map(|system| format!("{system:?}")));
+        format!("x86-64 {}", names.join(" or "))
     }
 
     pub(crate) fn rust_minor(&self) -> Option<u64> {

@@ -10,7 +10,6 @@
 //!
 //! `ARCHITECTURE.md`, in the repository, describes the stages.
 
-mod advice;
 mod assemble;
 mod attempt;
 mod cargo;
@@ -25,6 +24,7 @@ mod judge;
 mod limits;
 mod link;
 mod load;
+mod machines;
 mod macros;
 mod names;
 mod output;
@@ -35,8 +35,11 @@ mod reference;
 mod review;
 mod rustc;
 mod settle;
+mod strategy;
 mod syntax;
+mod tighten;
 mod tree;
+mod warnings;
 
 pub use cargo::Workspace;
 pub use judge::Judge;
@@ -48,12 +51,12 @@ pub use pipeline::{Options, bundle};
 #[doc(hidden)]
 pub mod internal {
     pub use crate::cargo::{Binary, Freshness};
+    pub use crate::confirm::FILE_NAME;
     pub use crate::disk::{
         Inputs, Scratch, atomic, canonical, digest, files_under, modified, read_dependencies,
     };
     pub use crate::output::{Owner, Place};
     pub use crate::pipeline::Job;
-    pub use crate::rustc::FILE_NAME;
 }
 
 #[cfg(test)]

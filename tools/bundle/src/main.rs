@@ -35,10 +35,10 @@ struct Arguments {
     /// The judge, such as baekjoon, atcoder or codeforces [default: the package's, else the workspace's]
     #[arg(long, value_name = "NAME")]
     judge: Option<String>,
-    /// Squeeze the whitespace out of the libraries
+    /// Squeeze the libraries, and prune them to what this machine needs
     #[arg(long)]
     minify: bool,
-    /// Do not compile or confirm the result, which also leaves more unused code in
+    /// Do not compile or confirm the result
     #[arg(long)]
     no_check: bool,
     /// Write to this file instead of standard output

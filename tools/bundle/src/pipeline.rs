@@ -1,12 +1,11 @@
-//! From a name to a bundle: resolving, choosing an edition and a way to prune, and summing up.
+//! From a name to a bundle: asking Cargo, making attempts until one will do, and summing up.
 
 use std::collections::HashSet;
 use std::path::PathBuf;
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::assemble::Way;
-use crate::attempt::{Candidate, NamedAfterAll, Setting};
+use crate::attempt::{BundleInputs, Candidate, History, NamedAfterAll};
 use crate::cargo::{Binary, Features, Prebuilt, Resolved, Workspace};
 use crate::disk::{Disk, canonical, digest, files_under};
 use crate::graph::{Crate, Edition, Graph, Role};
@@ -17,6 +16,7 @@ use crate::output::Bundle;
 use crate::prune::runaway_macro;
 use crate::rustc::{Compiler, cfgs_in};
 use crate::settle::Environment;
+use crate::strategy::{self, Goal, Strategy};
 use crate::syntax::Sources;
 
 /// What to bundle, and how.
@@ -36,9 +36,9 @@ pub struct Options {
     pub no_default_features: bool,
     /// The judge, in place of the package's or the workspace's.
     pub judge: Option<String>,
-    /// Whether to squeeze the libraries.
+    /// Whether to squeeze the libraries, and prune them to what this machine needs.
     pub minify: bool,
-    /// Whether to leave the bundle unchecked and unconfirmed, which also prunes less.
+    /// Whether to leave the bundle unchecked and unconfirmed.
     pub no_check: bool,
 }
 
@@ -84,11 +84,9 @@ impl<'a> Job<'a> {
     /// build script or procedural macro takes part, which may read anything.
     pub fn digest(&self) -> Option<u64> {
         let Job { workspace, resolved, .. } = self;
-        let checks =
-            ["overflow-checks", "debug-assertions"].map(|check| workspace.release_has(check));
-        let settings = format!("{:?}", (&self.judge, &self.options, &workspace.variables));
-        let compilers = (&workspace.compiler, &self.judges_compiler, &workspace.rustflags);
-        let all = (&resolved.graph, resolved.third_party, settings, checks, compilers);
+        let request = format!("{:?}", (&self.judge, &self.options));
+        let compilers = (&workspace.compiler, &self.judges_compiler);
+        let all = (&resolved.graph, resolved.third_party, &resolved.settings, request, compilers);
         (!self.local_crates().any(runs_while_building)).then(|| digest(all))
     }
 
@@ -128,7 +126,7 @@ impl<'a> Job<'a> {
     /// `named` has the dependencies that an earlier try found it needs.
     fn run(&self, mut named: HashSet<String>) -> Result<Bundle> {
         let Job { workspace, judge, judges_compiler, .. } = self;
-        let disk = Disk::new(&workspace.variables);
+        let disk = Disk::new(&self.resolved.settings.variables);
         let mut graph = self.resolved.graph.clone();
         named.extend(self.read_own_crates(&disk)?);
         let dropped = graph.keep_only_named(&named);
@@ -142,8 +140,9 @@ impl<'a> Job<'a> {
         let should_minify = |text: &str| {
             self.options.minify || self.minifies_to_fit && judge.measure(text).is_err()
         };
-        let setting = Setting {
+        let inputs = BundleInputs {
             workspace,
+            settings: &self.resolved.settings,
             graph: &graph,
             prebuilt: &prebuilt,
             judge,
@@ -152,8 +151,9 @@ impl<'a> Job<'a> {
             judges_compiler,
             dropped: &dropped,
             should_minify: &should_minify,
+            checks: !self.options.no_check,
         };
-        match self.best(&setting).map_err(anyhow::Error::downcast) {
+        match self.best(&inputs).map_err(anyhow::Error::downcast) {
             Ok(best) => self.finish(best, &graph, disk),
             Err(Ok(NamedAfterAll(more))) => self.run(named.into_iter().chain(more).collect()),
             Err(Err(error)) => Err(error),
@@ -182,48 +182,34 @@ impl<'a> Job<'a> {
         }
     }
 
-    /// The first bundle that is confirmed, or else the most trustworthy one that fits.
-    fn best(&self, setting: &Setting) -> Result<Candidate> {
-        let (first, crates) = (self.judge.edition, &setting.graph.crates);
-        let in_bundle =
-            || crates.iter().filter(|krate| matches!(krate.role, Role::Solution | Role::Inlined));
-        // Another edition can help only if some crate is nearer to it.
-        let is_nearer =
-            |other: &Edition| in_bundle().any(|krate| krate.edition.max(Edition::E2021) == *other);
-        let editions = Vec::from_iter(
-            [first]
-                .into_iter()
-                .chain(self.judge.other_edition.filter(|&other| other != first).filter(is_nearer)),
-        );
-        let ladder: &[&[Way]] = match () {
-            () if self.options.no_check => &[&[]],
-            () if in_bundle().count() == 1 => &[&[Way::Cautious]],
-            () if editions.len() == 1 => {
-                &[&[Way::Lean, Way::LeanWithImpls, Way::Cautious, Way::Unpruned]]
-            }
-            () => &[&[Way::Lean], &[Way::LeanWithImpls, Way::Cautious, Way::Unpruned]],
-        };
-        let (mut candidates, mut errors) = (Vec::new(), Vec::new());
-        for ways in ladder {
-            for &edition in &editions {
-                for result in setting.attempt(edition, ways)? {
-                    match result {
-                        Ok(candidate) if candidate.is_confirmed || ways.is_empty() => {
-                            return Ok(candidate);
-                        }
-                        Ok(candidate) => candidates.push(candidate),
-                        Err(error) => errors.push((edition, error)),
-                    }
-                }
-            }
+    /// The first bundle that is confirmed, or else the most trustworthy one.
+    fn best(&self, inputs: &BundleInputs) -> Result<Candidate> {
+        let (strategy, mut history) = (self.strategy(inputs.graph), History::default());
+        while let Some(next) = strategy.next(&history.tried) {
+            inputs.attempt_in(next.edition, &strategy, &mut history)?;
         }
-        let best = candidates.into_iter().min_by_key(|candidate| {
-            let is_lean = matches!(candidate.way, Way::Lean | Way::LeanWithImpls);
-            (self.judge.measure(&candidate.text).is_err(), is_lean, candidate.warnings.len())
-        });
-        // The cautious bundle's error is about the user's code, and not about a guess of ours.
-        errors.retain(|&(edition, _)| edition == first);
-        best.ok_or_else(|| errors.swap_remove(errors.len().saturating_sub(2)).1)
+        let best = strategy::best(&history.tried).expect("there is always a first attempt");
+        history.results.swap_remove(best)
+    }
+
+    fn strategy(&self, graph: &Graph) -> Strategy {
+        let in_bundle = || {
+            graph.crates.iter().filter(|krate| matches!(krate.role, Role::Solution | Role::Inlined))
+        };
+        // The judge's other edition can help only if some crate is nearer to it.
+        let could_help = |other: &Edition| {
+            *other != self.judge.edition
+                && in_bundle().any(|krate| krate.edition.max(Edition::E2021) == *other)
+        };
+        let other = self.judge.other_edition.filter(could_help);
+        let goal = if self.options.no_check || in_bundle().count() == 1 {
+            Goal::OnlyPortable
+        } else if self.options.minify {
+            Goal::Smallest
+        } else {
+            Goal::Portable
+        };
+        Strategy { goal, editions: [self.judge.edition].into_iter().chain(other).collect() }
     }
 
     fn finish(&self, best: Candidate, graph: &Graph, disk: Disk) -> Result<Bundle> {

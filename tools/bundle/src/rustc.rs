@@ -9,11 +9,10 @@ use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 
+use crate::confirm::{FILE_NAME, PLACE_MARK};
 use crate::disk::Scratch;
 use crate::graph::Edition;
-
-/// What a bundle is called when it is compiled, and so in its panics.
-pub const FILE_NAME: &str = "Main.rs";
+use crate::machines::Machine;
 
 /// With these, the IR follows the source closely, and its symbols spell out their types.
 /// Without `no-prepopulate-passes`, `inline(always)` would reorder things.
@@ -183,6 +182,7 @@ impl Rustc {
     pub fn translate(&self, text: &str) -> Result<(Report, String)> {
         self.with_text(text, |mut rustc, folder| {
             rustc.args(unoptimised(&self.flags)).args(PLAIN_IR);
+            rustc.arg(format!("--remap-path-prefix={}={PLACE_MARK}", folder.display()));
             let report = Report::of(rustc.args(["--emit=llvm-ir", "--out-dir"]).arg(folder))?;
             Ok((report, fs::read_to_string(folder.join("Main.ll")).unwrap_or_default()))
         })
@@ -207,13 +207,11 @@ impl Rustc {
         })
     }
 
-    /// The `cfg` options that hold here, as `name` or `name="value"`.
-    pub fn cfgs(&self) -> Result<BTreeSet<String>> {
-        let mut rustc = self.compiler.command();
-        Ok(printed(rustc.args(&self.flags).arg("--print=cfg"))?
-            .lines()
-            .map(str::to_owned)
-            .collect())
+    /// This machine, as code that is compiled with these flags sees it.
+    pub fn machine(&self) -> Result<Machine> {
+        let options = printed(self.compiler.command().args(&self.flags).arg("--print=cfg"))?;
+        let cfgs = options.lines().map(str::to_owned).collect();
+        Ok(Machine { target: self.compiler.host.clone(), cfgs })
     }
 
     /// Puts `text` alone in a folder, and hands `work` the start of a command and that folder.

@@ -4,12 +4,10 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use only those before it.
-const CORE: &str =
-    "ids limits files graph syntax macros tree settle names load prune link print confirm";
-const SHELL: &str = "disk judge rustc edition cargo reference assemble review advice output clipboard attempt pipeline";
-const MACHINE: [&str; 8] = [
+const CORE: &str = "ids limits files graph machines strategy syntax macros tree settle names load prune link print confirm";
+const SHELL: &str = "disk judge rustc edition cargo reference assemble tighten review warnings output clipboard attempt pipeline";
+const MACHINE: [&str; 7] = [
     "cargo_metadata",
-    "cargo_config2",
     "std::fs",
     "std::process",
     "env::var",

@@ -190,3 +190,49 @@ fn a_bundle_also_runs_with_debug_assertions() {
     project.run(Command::new("rustc").args(["--edition=2021", "Main.rs"])).succeeded();
     assert_eq!(project.run(&mut Command::new(project.path("Main"))).stdout, "checked");
 }
+
+#[test]
+fn cargo_is_asked_for_profiles_and_included_configuration() {
+    let project = Project::from_text(
+        r#"//- app lib
+fn main() { print!("{} {:?} {}", cfg!(mine), option_env!("WORD"), std::panic::catch_unwind(lib::one).is_ok()) }
+//- lib
+pub fn one() -> u8 { 1 }"#,
+    );
+    project.write(".cargo/config.toml", "include = ['more.toml']");
+    project.write(".cargo/more.toml", "build.rustflags = ['--cfg', 'mine']\nenv.WORD = 'set'");
+    let profile = "[profile.release]\npanic = 'abort'\npackage.lib.overflow-checks = true\n";
+    project.write("Cargo.toml", project.read("Cargo.toml") + profile);
+    let bundle = project.bundle(&[]).succeeded();
+    for words in ["`--cfg mine`", "`overflow-checks` on for lib,", "`catch_unwind` catches nothing"]
+    {
+        assert!(bundle.stderr.contains(words), "{words}: {}", bundle.stderr);
+    }
+    assert_eq!(project.output_of(&bundle.stdout, "2021"), r#"true Some("set") true"#);
+}
+
+#[test]
+fn a_variable_of_this_machine_in_the_bundle_gets_a_warning() {
+    let project =
+        Project::from_text("//- app\nfn main() { print!(\"{:?}\", option_env!(\"AT_HOME\")) }");
+    let mut bundler = Command::new(env!("CARGO_BIN_EXE_cp-bundle"));
+    assert!(!project.run(&mut bundler).succeeded().stderr.contains("warning"));
+    let said = project.run(bundler.env("AT_HOME", "1")).succeeded().stderr;
+    assert!(said.contains("the variable AT_HOME has on this machine"), "{said}");
+}
+
+#[test]
+fn a_bundle_is_tight_only_if_it_would_not_fit_and_then_says_so() {
+    let idle = "1 + ".repeat(300);
+    let project = Project::from_text(&format!(
+        "//+ metadata.judges.small.max-bytes = 600\n//- app lib\nfn main() {{ lib::run() }}\n//- lib
+        pub fn run() {{ if false {{ idle(); }} }}\nfn idle() -> u32 {{ {idle} 0 }}"
+    ));
+    let portable = project.bundle(&[]).succeeded();
+    assert!(
+        portable.stdout.contains(&idle) && !portable.stderr.contains("warning"),
+        "{portable:?}"
+    );
+    let tight = project.bundle(&["--judge", "small"]).succeeded().stderr;
+    assert!(tight.contains("this machine") && tight.contains("same code"), "{tight}");
+}

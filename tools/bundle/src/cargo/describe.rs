@@ -3,9 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Context, Result};
-use cargo_metadata::{Package, Target};
+use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 
-use crate::graph::{self, Crate, Edition, Role};
+use crate::graph::{self, Crate, Edition, PlatformDependency, Role};
 
 /// The crate, as yet without dependencies and features. `solution` is absent for the solution.
 pub fn as_crate(
@@ -23,11 +23,17 @@ pub fn as_crate(
         version: package.version.to_string(),
         folder: package.manifest_path.parent().context("a manifest is in a folder")?.into(),
         is_third_party: package.source.is_some(),
+        is_member: false,
         licence: package.license.clone(),
         licence_file: package.license_file().map(Into::into),
         authors: package.authors.clone(),
         rust_version: package.rust_version.as_ref().map(ToString::to_string),
         build_script: script.map(|script| script.src_path.clone().into()),
+        build_helpers: (package.dependencies.iter())
+            .filter(|wanted| wanted.kind == DependencyKind::Build)
+            .filter_map(|wanted| wanted.path.clone().map(Into::into))
+            .collect(),
+        platform_dependencies: platform_dependencies(package),
     };
     let name = target.name.replace('-', "_");
     let mut env = package_variables(package);
@@ -41,6 +47,19 @@ pub fn as_crate(
     let (root, dependencies, cfgs) =
         (target.src_path.clone().into(), BTreeMap::new(), BTreeSet::new());
     Ok(Crate { name, package: described, root, edition, role, dependencies, cfgs, env })
+}
+
+fn platform_dependencies(package: &Package) -> Vec<PlatformDependency> {
+    let normal =
+        || package.dependencies.iter().filter(|wanted| wanted.kind == DependencyKind::Normal);
+    let name_of =
+        |wanted: &Dependency| wanted.rename.as_ref().unwrap_or(&wanted.name).replace('-', "_");
+    let describe = |wanted: &Dependency| {
+        let (name, platform) = (name_of(wanted), wanted.target.as_ref()?.to_string());
+        let is_listed_twice = normal().filter(|other| name_of(other) == name).count() > 1;
+        Some(PlatformDependency { name, platform, is_listed_twice })
+    };
+    normal().filter_map(describe).collect()
 }
 
 fn package_variables(package: &Package) -> BTreeMap<String, String> {

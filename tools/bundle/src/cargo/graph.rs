@@ -12,7 +12,7 @@ use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use super::describe::as_crate;
 use super::packages::{Label, Packages};
 use super::workspace::output_of;
-use super::{Binary, Workspace};
+use super::{Binary, LocalSettings, Workspace};
 use crate::disk::digest;
 use crate::graph::{Crate, Graph, Role};
 use crate::ids::CrateId;
@@ -27,6 +27,7 @@ pub struct Features<'a> {
 
 pub struct Resolved {
     pub graph: Graph,
+    pub settings: LocalSettings,
     /// The arguments that give a Cargo command the same features.
     pub feature_arguments: Vec<String>,
     /// Stands for all the third-party packages of the build, with their features.
@@ -63,9 +64,7 @@ impl Resolved {
         let used = nodes.iter().filter(|(_, node)| node.is_in_program);
         let packages =
             used.map(|(label, _)| Ok((label, source.get(label)?))).collect::<Result<_>>()?;
-        let common_cfgs = cfgs_in(&workspace.rustflags);
-        let mut builder =
-            Builder { judge, nodes: &nodes, packages, common_cfgs, crates: Vec::new() };
+        let mut builder = Builder { judge, nodes: &nodes, packages, crates: Vec::new() };
         builder.add(&root, binary.target, Role::Solution)?;
         if let Some(library) = library_of(binary.package) {
             let id = builder.add(&root, library, Role::Inlined)?;
@@ -74,7 +73,13 @@ impl Resolved {
         let published = nodes.iter().filter(|(label, _)| label.folder().is_none());
         let third_party =
             digest(Vec::from_iter(published.map(|(label, node)| (label, &node.features))));
-        Ok(Resolved { graph: Graph { crates: builder.crates }, feature_arguments, third_party })
+        let mut graph = Graph { crates: builder.crates };
+        for package in graph.crates.iter_mut().map(|krate| &mut krate.package) {
+            package.is_member = workspace.has_member_in(&package.folder);
+        }
+        let settings = LocalSettings::of(workspace, &graph)?;
+        graph.crates.iter_mut().for_each(|krate| krate.cfgs.extend(cfgs_in(&settings.rustflags)));
+        Ok(Resolved { graph, settings, feature_arguments, third_party })
     }
 }
 
@@ -122,7 +127,6 @@ struct Builder<'a> {
     judge: &'a Judge,
     nodes: &'a BTreeMap<Label, Node>,
     packages: BTreeMap<&'a Label, Package>,
-    common_cfgs: BTreeSet<String>,
     crates: Vec<Crate>,
 }
 
@@ -137,7 +141,7 @@ impl Builder<'_> {
         }
         let id = CrateId(self.crates.len());
         let features = node.features.iter().map(|name| format!("feature={name:?}"));
-        krate.cfgs = features.chain(self.common_cfgs.iter().cloned()).collect();
+        krate.cfgs = features.collect();
         self.crates.push(krate);
         if matches!(role, Role::Provided | Role::ProcMacro) {
             return Ok(id);

@@ -6,10 +6,12 @@ mod freshness;
 mod graph;
 mod packages;
 mod prebuilt;
+mod settings;
 mod workspace;
 
 pub use binaries::Binary;
 pub use freshness::Freshness;
 pub(crate) use graph::{Features, Resolved};
 pub(crate) use prebuilt::Prebuilt;
+pub(crate) use settings::LocalSettings;
 pub use workspace::Workspace;

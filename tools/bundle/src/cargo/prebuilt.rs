@@ -54,7 +54,7 @@ impl Prebuilt {
             Vec::from_iter(graph.crates.iter().filter(|krate| !Prebuilt::default().serves(krate)));
         let has_provided = needy.iter().any(|krate| krate.role == Role::Provided);
         let local = Vec::from_iter(needy.iter().filter(|krate| !krate.is_third_party()));
-        let cfgs = cfgs_in(&workspace.rustflags);
+        let cfgs = cfgs_in(&resolved.settings.rustflags);
         let target = workspace.cache().join("cargo");
         let key = digest((resolved.third_party, has_provided, compiler, &cfgs, &target));
         let record = target.join(format!("{key:x}.json"));

@@ -1,16 +1,17 @@
 //! Opening a workspace, and running Cargo in it.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::OnceLock;
 
 use anyhow::{Context, Result, bail, ensure};
-use cargo_config2::{Config, EnvConfigValue, ResolveOptions};
 use cargo_metadata::{Metadata, MetadataCommand, Package};
 
 use crate::judge::Judge;
 use crate::rustc::Compiler;
+
+/// Before Rust 1.77, Cargo does not take the ids of packages that it prints.
+const OLDEST_TOOLCHAIN: u64 = 77;
 
 /// A Cargo workspace.
 #[derive(Debug)]
@@ -20,9 +21,6 @@ pub struct Workspace {
     everything: OnceLock<Option<Metadata>>,
     /// Where it was opened from.
     pub(crate) start: PathBuf,
-    pub(crate) rustflags: Vec<String>,
-    /// The `[env]` of Cargo's configuration.
-    pub(crate) variables: BTreeMap<String, EnvConfigValue>,
     /// The one that Cargo uses here.
     pub(crate) compiler: Compiler,
 }
@@ -40,12 +38,13 @@ impl Workspace {
         };
         let members = members_of(&start, manifest.as_deref())?;
         let compiler = Compiler::ask("rustc".into(), members.workspace_root.as_std_path())?;
-        let environment = std::env::vars_os().filter(|(name, _)| name != "RUSTC");
-        let options = ResolveOptions::default().env(environment).host_triple(&compiler.host);
-        let config = Config::load_with_options(&start, options)?;
-        let rustflags = config.rustflags(compiler.host.as_str())?.unwrap_or_default().flags;
-        let (everything, variables) = (OnceLock::new(), config.env);
-        Ok(Workspace { members, everything, start, rustflags, variables, compiler })
+        ensure!(
+            compiler.minor >= OLDEST_TOOLCHAIN,
+            "this project's toolchain is Rust 1.{}, whose Cargo is too old for these tools; use \
+             1.85 or later, and set RUSTC to an older compiler to check the bundle with that",
+            compiler.minor
+        );
+        Ok(Workspace { members, everything: OnceLock::new(), start, compiler })
     }
 
     /// What `cargo metadata` says about it. Where a dependency cannot be had, as when one is not
@@ -93,27 +92,22 @@ impl Workspace {
     /// The files that hold, or could hold, settings for every build.
     #[doc(hidden)]
     pub fn settings_files(&self) -> Vec<PathBuf> {
-        let names =
-            [".cargo/config.toml", ".cargo/config", "rust-toolchain.toml", "rust-toolchain"];
+        let names = ["rust-toolchain.toml", "rust-toolchain"];
         let above = self.root().ancestors().flat_map(|folder| names.map(|name| folder.join(name)));
-        let found = cargo_config2::Walk::new(self.root());
-        above.chain(found).chain([self.root().join("Cargo.toml")]).collect()
+        above.chain(self.configuration_files()).chain([self.root().join("Cargo.toml")]).collect()
     }
 
-    /// Whether `cargo build --release` has `check`, such as `overflow-checks`, turned on.
-    pub(crate) fn release_has(&self, check: &str) -> bool {
-        let in_file = |path: &PathBuf| {
-            let table: toml::Table = std::fs::read_to_string(path).ok()?.parse().ok()?;
-            table.get("profile")?.get("release")?.get(check)?.as_bool()
-        };
-        let variable = format!("CARGO_PROFILE_RELEASE_{}", check.to_uppercase().replace('-', "_"));
-        let in_variable = std::env::var(variable).ok().map(|value| value == "true");
-        let is_flag = |flag: &String| {
-            flag.split_once(check)
-                .is_some_and(|(_, value)| ["", "=y", "=yes", "=on", "=true"].contains(&value))
-        };
-        self.rustflags.iter().any(is_flag)
-            || in_variable.or_else(|| self.settings_files().iter().find_map(in_file)) == Some(true)
+    /// The places where Cargo looks for its configuration.
+    pub(super) fn configuration_files(&self) -> Vec<PathBuf> {
+        let home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
+        let home = home.or_else(|| Some(std::env::home_dir()?.join(".cargo")));
+        let folders = self.start.ancestors().map(|folder| folder.join(".cargo")).chain(home);
+        folders.flat_map(|folder| ["config.toml", "config"].map(|name| folder.join(name))).collect()
+    }
+
+    pub(super) fn has_member_in(&self, folder: &Path) -> bool {
+        let mut manifests = self.members.packages.iter().map(|package| &package.manifest_path);
+        manifests.any(|manifest| manifest.as_std_path().parent() == Some(folder))
     }
 }
 

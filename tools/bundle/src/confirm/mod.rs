@@ -2,15 +2,18 @@
 //!
 //! Both programs are walked from `main` in step. Two functions or constants agree if their texts
 //! are equal with the names taken out, and if the things that they name agree in turn.
-//! docs/bundler.md lists the few texts that may differ.
+//! `excuses` has the few things that may differ.
 
+mod excuses;
 mod ir;
 mod program;
 
 use std::collections::VecDeque;
+use std::hash::Hash;
 use std::path::Path;
 
-use ir::Line;
+pub use excuses::{FILE_NAME, PLACE_MARK, with_file_macros_settled};
+use excuses::{fails_an_assertion, is_a_place, is_type_name, pass_a_place, type_with_id};
 pub use program::Program;
 use program::Symbol;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
@@ -64,7 +67,8 @@ pub fn compare(
         bundle,
         pending: VecDeque::new(),
         seen: HashSet::default(),
-        statics: Default::default(),
+        statics: Partners::default(),
+        types: Partners::default(),
     };
     for (&cargo, &bundle) in left.values().flatten().zip(right.values().flatten()) {
         walk.pending.push_back(Pair { cargo, bundle, function: cargo, own: None });
@@ -89,8 +93,27 @@ struct Walk<'a> {
     bundle: &'a Program<'a>,
     pending: VecDeque<Pair<'a>>,
     seen: HashSet<(Symbol<'a>, Symbol<'a>)>,
-    /// Each side's mutable statics, with their partners. One counter must not become two.
-    statics: [HashMap<Symbol<'a>, Symbol<'a>>; 2],
+    /// The mutable statics. One counter must not become two.
+    statics: Partners<Symbol<'a>>,
+    /// The types whose ids are taken. The ids may differ, as long as they tell the same types apart.
+    types: Partners<String>,
+}
+
+/// Things of the two sides that must correspond one to one.
+struct Partners<T>([HashMap<T, T>; 2]);
+
+impl<T> Default for Partners<T> {
+    fn default() -> Self {
+        Partners(Default::default())
+    }
+}
+
+impl<T: Clone + Eq + Hash> Partners<T> {
+    /// Pairs them. Returns false if either has another partner already.
+    fn join(&mut self, left: T, right: T) -> bool {
+        *self.0[0].entry(left.clone()).or_insert(right.clone()) == right
+            && *self.0[1].entry(right).or_insert(left.clone()) == left
+    }
 }
 
 impl<'a> Walk<'a> {
@@ -109,15 +132,12 @@ impl<'a> Walk<'a> {
                 Err(Difference::NotUnderstood)
             };
         };
-        if sides.iter().all(|&(program, symbol)| is_a_place(program, symbol)) {
+        if text.starts_with('@') && is_a_place(self.bundle, bundle) {
             return Ok(true);
         }
         let is_mutable = text.starts_with('@')
             && text.split('"').next().is_some_and(|start| start.contains(" global "));
-        if is_mutable
-            && (*self.statics[0].entry(cargo).or_insert(bundle) != bundle
-                || *self.statics[1].entry(bundle).or_insert(cargo) != cargo)
-        {
+        if is_mutable && !self.statics.join(cargo, bundle) {
             return Ok(false);
         }
         let [left, right] = sides.map(|(program, symbol)| program.lines(symbol));
@@ -125,68 +145,49 @@ impl<'a> Walk<'a> {
             return Ok(false);
         }
         for (left, right) in left.iter().zip(&right) {
-            if left.shape != right.shape || left.symbols.len() != right.symbols.len() {
-                if fails_an_assertion(self.cargo, cargo, left)
-                    && fails_an_assertion(self.bundle, bundle, right)
-                {
-                    continue;
-                }
+            if fails_an_assertion(self.cargo, cargo, left)
+                && fails_an_assertion(self.bundle, bundle, right)
+            {
+                continue;
+            }
+            let has_same_shape =
+                left.shape == right.shape || pass_a_place(self.bundle, bundle, [left, right]);
+            if !has_same_shape || left.symbols.len() != right.symbols.len() {
                 return Ok(false);
             }
             for (&one, &other) in left.symbols.iter().zip(&right.symbols) {
-                let next = (self.cargo.resolve(cargo, one), self.bundle.resolve(bundle, other));
-                if !(may_differ(pair, one, next.0) && may_differ(pair, other, next.1))
-                    && self.seen.insert(next)
-                {
-                    self.pending.push_back(Pair { cargo: next.0, bundle: next.1, ..pair });
+                if !self.follow(
+                    pair,
+                    self.cargo.resolve(cargo, one),
+                    self.bundle.resolve(bundle, other),
+                ) {
+                    return Ok(false);
                 }
             }
         }
         Ok(true)
     }
-}
 
-/// Whether it is a constant that quotes the source: the place of a panic, the `[main.rs:4:5]` of
-/// `dbg!`, or the condition of an `assert!`.
-fn is_a_place(program: &Program, symbol: Symbol) -> bool {
-    let Some(text) = program.text(symbol).filter(|text| text.starts_with('@')) else {
-        return false;
-    };
-    let names_a_file = |line: &Line| {
-        let file =
-            line.symbols.first().and_then(|name| program.text(program.resolve(symbol, name)));
-        file.is_some_and(|file| file.contains(".rs\\00\"") || file.contains(".rs\""))
-    };
-    let is_from_dbg = || {
-        let place = text.split_once(".rs:").and_then(|(_, rest)| rest.split_once("] "));
-        place.is_some_and(|(numbers, rest)| {
-            numbers.split(':').all(|number| number.parse::<u32>().is_ok()) && rest.contains(" = ")
-        })
-    };
-    text.contains("<{ ptr, [16 x i8] }>") && program.lines(symbol).iter().any(names_a_file)
-        || text.contains(" c\"assertion failed: ")
-        || is_from_dbg()
-}
-
-/// The call has the length of the quoted condition, which grows with the paths in it.
-fn fails_an_assertion(program: &Program, from: Symbol, line: &Line) -> bool {
-    let [callee, message, _] = line.symbols[..] else { return false };
-    program.resolve(from, callee).path() == "core::panicking::panic"
-        && is_a_place(program, program.resolve(from, message))
-}
-
-/// A type's id and name depend on its crate. Only the user's own code is taken to print a name.
-fn may_differ(caller: Pair, mangled: &str, callee: Symbol) -> bool {
-    const NAME: &str = "core::any::type_name";
-    let is_own = || caller.own == Some(caller.function) || caller.function.path().starts_with(NAME);
-    let is_id = || {
-        callee.path().ends_with(" as core::error::Error>::type_id")
-            || callee.path().ends_with(" as core::any::Any>::type_id")
-    };
-    mangled.contains("7type_id") && is_id()
-        || mangled.contains("3any")
-            && (callee.path().starts_with("<core::any::TypeId>::of::")
-                || callee.path().starts_with(NAME) && !is_own())
+    /// Queues two symbols that `caller` names, unless they are excused. Returns false if they
+    /// already disagree.
+    fn follow(&mut self, caller: Pair<'a>, cargo: Symbol<'a>, bundle: Symbol<'a>) -> bool {
+        if cargo.may_be_about_types() {
+            let paths = [cargo.path(), bundle.path()];
+            if let [Some(left), Some(right)] = paths.each_ref().map(|path| type_with_id(path)) {
+                return self.types.join(left.to_owned(), right.to_owned());
+            }
+            // Only the user's own code is taken to print a type's name.
+            let is_own =
+                caller.own == Some(caller.function) || is_type_name(&caller.function.path());
+            if !is_own && paths.iter().all(|path| is_type_name(path)) {
+                return true;
+            }
+        }
+        if self.seen.insert((cargo, bundle)) {
+            self.pending.push_back(Pair { cargo, bundle, ..caller });
+        }
+        true
+    }
 }
 
 #[cfg(test)]

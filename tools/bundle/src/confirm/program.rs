@@ -19,6 +19,11 @@ impl Symbol<'_> {
     pub fn path(self) -> String {
         format!("{:#}", rustc_demangle::demangle(&unescaped(self.name)))
     }
+
+    /// A quick test, which spares spelling out most paths.
+    pub fn may_be_about_types(self) -> bool {
+        self.name.contains("3any") || self.name.contains("5error")
+    }
 }
 
 pub struct Program<'a> {
@@ -65,8 +70,27 @@ impl<'a> Program<'a> {
         self.modules[symbol.module].declarations.contains_key(symbol.name)
     }
 
-    pub fn lines(&self, symbol: Symbol) -> Vec<Line<'a>> {
-        self.text(symbol).map_or(Vec::new(), |text| self.modules[symbol.module].lines(text))
+    pub fn lines(&self, symbol: Symbol<'a>) -> Vec<Line<'a>> {
+        let Some(text) = self.text(symbol) else { return Vec::new() };
+        let mut lines = self.modules[symbol.module].lines(text);
+        for line in &mut lines {
+            self.inline_thread_local_shim(symbol, line);
+        }
+        lines
+    }
+
+    /// On Windows a crate reaches another's thread-local through a function that only takes its
+    /// address. One crate takes the address itself, so the call is read as that.
+    fn inline_thread_local_shim(&self, from: Symbol<'a>, line: &mut Line<'a>) -> Option<()> {
+        let &[name] = &line.symbols[..] else { return None };
+        let shim = Some(self.resolve(from, name)).filter(|_| name.contains("3tls"))?;
+        let body = self.modules[shim.module].lines(self.text(shim)?);
+        let address = body.into_iter().find(|line| line.symbols.len() == 2)?;
+        let (result, _) =
+            line.shape.split_once(" = ").filter(|_| shim.path().ends_with("{shim:tls#0}"))?;
+        line.shape = format!("{result} = {}", address.shape.split_once(" = ")?.1);
+        line.symbols = address.symbols;
+        Some(())
     }
 
     pub fn instance(&self, symbol: Symbol) -> Option<Instance> {
@@ -104,7 +128,10 @@ impl<'a> Program<'a> {
                 } else if self.public.get(name) == Some(&module) && name != DEBUGGER_HOOK {
                     let is_runtimes =
                         name.contains("___rustc") && symbol.path().starts_with("__rustc::");
-                    if is_runtimes || !name.trim_start_matches('"').starts_with("_R") {
+                    let is_mangled = name.trim_start_matches('"').starts_with("_R");
+                    // On Windows a library's static has a twin, by which other crates reach it.
+                    let is_twin = name.starts_with("\"\\01__imp_");
+                    if is_runtimes || !is_mangled && !is_twin {
                         roots.entry(symbol.path()).or_default().push(symbol);
                     }
                 }

@@ -81,3 +81,38 @@ fn what_is_not_understood_is_not_confirmed() {
         assert!(matches!(compared(&strange, &strange), Err(Difference::NotUnderstood)));
     }
 }
+
+/// `.ci/cross` runs it, with a compiler that has std for Windows.
+#[test]
+#[ignore = "it needs WINDOWS_RUSTC"]
+fn on_windows_a_librarys_statics_and_thread_locals_are_the_same_code() {
+    const LIBRARY: &str = "use std::{cell::Cell, sync::atomic::*};
+        pub static SHARED: AtomicU8 = AtomicU8::new(1);
+        thread_local!(pub static LAZY: Cell<u8> = Cell::new(2));
+        #[inline] pub fn sum() -> u8 {
+            thread_local!(static EAGER: Cell<u8> = const { Cell::new(3) });
+            SHARED.load(Ordering::SeqCst) + LAZY.get() + EAGER.get()
+        }";
+    const MAIN: &str = "fn main() { lib::LAZY.set(lib::sum()) }";
+    let folder = tempfile::tempdir().unwrap();
+    let ir_of = |name: &str, text: &str, flags: &[&str]| {
+        let source = folder.path().join(name).with_extension("rs");
+        std::fs::write(&source, text).unwrap();
+        let mut rustc = std::process::Command::new(std::env::var_os("WINDOWS_RUSTC").unwrap());
+        rustc.current_dir(&folder).arg(&source).args(crate::rustc::PLAIN_IR).args(flags);
+        rustc.args(["--edition=2021", "--target=x86_64-pc-windows-msvc", "-Cdebug-assertions=off"]);
+        assert!(rustc.arg("--emit=llvm-ir,metadata").status().unwrap().success());
+        std::fs::read_to_string(source.with_extension("ll")).unwrap()
+    };
+    let lines = "-Cdebuginfo=line-tables-only";
+    let library = ir_of("lib", LIBRARY, &[lines, "--crate-type=lib"]);
+    let solution = ir_of("app", MAIN, &[lines, "--extern=lib=liblib.rmeta"]);
+    assert!(library.contains("__imp_") && library.contains("{shim:tls#0}"));
+    let compared = |library_text: &str| {
+        let remap = format!("--remap-path-prefix={}={PLACE_MARK}", folder.path().display());
+        let bundle = ir_of("Main", &format!("{MAIN} mod lib {{ {library_text} }}"), &[&remap]);
+        compare(&Program::parse([&*library, &solution]), &Program::parse([&*bundle]), &|_| true)
+    };
+    compared(LIBRARY).unwrap();
+    assert!(compared(&LIBRARY.replace("new(3)", "new(4)")).is_err());
+}

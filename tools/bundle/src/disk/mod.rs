@@ -5,27 +5,30 @@ mod inputs;
 mod scratch;
 
 use std::cell::RefCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 use std::{fs, io};
 
-use cargo_config2::EnvConfigValue;
 pub use inputs::{Inputs, digest};
 pub use scratch::Scratch;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::files::Files;
 
 /// Notes all that it is asked, so that it is known what a bundle was made from.
 pub struct Disk<'a> {
     /// The `[env]` of Cargo's configuration.
-    configured: &'a BTreeMap<String, EnvConfigValue>,
+    configured: &'a BTreeMap<String, String>,
     pub seen: RefCell<Inputs>,
+    /// The variables of the user's environment that were asked for, and had a value.
+    pub variables_found: RefCell<BTreeSet<String>>,
 }
 
 impl<'a> Disk<'a> {
-    pub fn new(configured: &'a BTreeMap<String, EnvConfigValue>) -> Self {
-        Disk { configured, seen: RefCell::default() }
+    pub fn new(configured: &'a BTreeMap<String, String>) -> Self {
+        Disk { configured, seen: RefCell::default(), variables_found: RefCell::default() }
     }
 }
 
@@ -51,10 +54,12 @@ impl Files for Disk<'_> {
 
     fn variable(&self, name: &str) -> Option<String> {
         self.seen.borrow_mut().add_variable(name);
-        let configured = self.configured.get(name);
-        let ambient =
-            std::env::var(name).ok().filter(|_| !configured.is_some_and(|entry| entry.force));
-        ambient.or_else(|| configured?.value.clone().into_string().ok())
+        // Cargo's configuration is part of the project, and so holds wherever that is built.
+        self.configured.get(name).cloned().or_else(|| {
+            let value = std::env::var(name).ok()?;
+            self.variables_found.borrow_mut().insert(name.to_owned());
+            Some(value)
+        })
     }
 }
 
@@ -102,4 +107,23 @@ pub fn read_dependencies(path: &Path) -> io::Result<(Vec<PathBuf>, Vec<String>)>
         files.map(|word| word.replace('\0', " ").into()).collect(),
         variables.map(str::to_owned).collect(),
     ))
+}
+
+/// The value that `file` holds as JSON. A record that is missing or damaged counts as none.
+pub fn read_json<T: DeserializeOwned>(file: &Path) -> Option<T> {
+    serde_json::from_slice(&fs::read(file).ok()?).ok()
+}
+
+/// The value that `file` holds, or else the one that `make` gives, which is then kept there.
+pub fn cached<T: Serialize + DeserializeOwned>(
+    file: &Path,
+    make: impl FnOnce() -> anyhow::Result<T>,
+) -> anyhow::Result<T> {
+    if let Some(value) = read_json(file) {
+        return Ok(value);
+    }
+    let value = make()?;
+    fs::create_dir_all(file.with_file_name(""))?;
+    atomic::replace(file, serde_json::to_string(&value)?)?;
+    Ok(value)
 }

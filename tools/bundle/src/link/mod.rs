@@ -63,11 +63,11 @@ impl<'a, 's> Linker<'a, 's> {
     pub fn link(mut self) -> Result<Linked> {
         let (tree, graph) = (self.analysis.tree, self.analysis.graph);
         let mut solution = self.braces(tree.root(CrateId::SOLUTION), &mut Vec::new())?;
-        if self.live.has_dropped_unlikely {
+        if self.live.lacks_code_for_elsewhere {
             // Anywhere else, what is left might compile and do the wrong thing.
             let guard = format!(
-                "\n\n#[cfg(not({}))]\ncompile_error!(\"this bundle is only for optimised builds on x86-64 Linux and Windows\");",
-                self.analysis.here.likely_machines()
+                "\n\n#[cfg(not({}))]\ncompile_error!(\"this bundle was pruned for another system, or for an optimised build\");",
+                self.analysis.machines.predicate()
             );
             solution = solution
                 .with_inner([solution.inner.to_vec(), quote(&guard, solution.origin)].concat());

@@ -146,6 +146,22 @@ impl<'a> Names<'a> {
         found
     }
 
+    /// What `module::name` means. Nothing else can be meant, so a glob from outside may have it.
+    fn lookup_after_path(&self, module: NodeId, name: &str, namespace: Namespace) -> Found {
+        let found = self.lookup(module, name, namespace);
+        if !found.is_empty() {
+            return found;
+        }
+        let key = (module, format!("::{name}"), namespace);
+        if let Some(found) = self.known.borrow().get(&key) {
+            return found.clone();
+        }
+        let busy = &mut InProgress::default();
+        let found = Lookup::new(self, name, namespace, busy).run_with_foreign_globs(module);
+        self.known.borrow_mut().insert(key, found.clone());
+        found
+    }
+
     /// The items and imports that bind `name`, in whatever module.
     pub fn bindings_anywhere(&self, name: &str) -> impl Iterator<Item = &NodeId> {
         self.tables.modules.values().filter_map(move |table| table.named.get(name)).flatten()
@@ -209,6 +225,9 @@ impl<'a> Names<'a> {
             for module in modules {
                 let inside = match self.keyword(module, segment) {
                     Some(inside) => inside,
+                    None if busy.is_empty() => {
+                        self.lookup_after_path(module, segment.name(), namespace_of(length))
+                    }
                     None => Lookup::new(self, segment.name(), namespace_of(length), busy)
                         .run_with_foreign_globs(module),
                 };

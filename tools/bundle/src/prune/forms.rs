@@ -58,14 +58,22 @@ impl Analysis<'_> {
         for calls in by_macro.values() {
             let whole = |id: NodeId| live.has(id) && !live.hollow.contains(&id);
             let is_whole = calls.iter().flat_map(|&id| self.tree.subtree(id)).all(whole);
-            // In a lean plan, what comes back may need what has gone.
-            if plan.lean.is_some() && !is_whole {
+            // In a tight plan, what comes back may need what has gone.
+            if plan.tight.is_some() && !is_whole {
+                continue;
+            }
+            // A trial marks the whole program again, so a hopeless one is not made.
+            let margin = if is_whole { 0 } else { WORTH_UNUSED_ITEMS };
+            let parts =
+                calls.iter().flat_map(|&id| self.tree.subtree(id)).filter(|&id| live.has(id));
+            let expanded: usize = parts.map(|id| self.size_of(id, &plan, &live)).sum();
+            let called: usize = calls.iter().map(|&id| size_of(self.tree[id].code())).sum();
+            if expanded < called + margin {
                 continue;
             }
             let mut trial = plan.clone();
             calls.iter().for_each(|&id| self.print_as_call(id, &mut trial));
             let trial_live = self.live(&trial);
-            let margin = if is_whole { 0 } else { WORTH_UNUSED_ITEMS };
             if self.size(&trial, &trial_live) + margin <= self.size(&plan, &live) {
                 (plan, live) = (trial, trial_live);
             }
@@ -123,8 +131,13 @@ impl Analysis<'_> {
 
     /// About how many bytes the plan prints.
     pub(super) fn size(&self, plan: &Plan, live: &Live) -> usize {
-        let size_of = |tokens: &[Token]| tokens.iter().map(Token::size).sum::<usize>();
-        let size = |id: NodeId| match (self.tree[id].rules(), self.tree[id].call()) {
+        let printed = self.tree.ids().filter(|&id| self.is_printed(id, plan, live));
+        printed.map(|id| self.size_of(id, plan, live)).sum()
+    }
+
+    /// Without the nodes below it.
+    fn size_of(&self, id: NodeId, plan: &Plan, live: &Live) -> usize {
+        match (self.tree[id].rules(), self.tree[id].call()) {
             (Some(rules), _) => {
                 let used = rules
                     .arms
@@ -139,7 +152,10 @@ impl Analysis<'_> {
                 size_of(self.tree[id].code()) - self.tree[id].braces().size()
             }
             _ => size_of(self.tree[id].code()),
-        };
-        self.tree.ids().filter(|&id| self.is_printed(id, plan, live)).map(size).sum()
+        }
     }
+}
+
+fn size_of(tokens: &[Token]) -> usize {
+    tokens.iter().map(Token::size).sum()
 }

@@ -1,10 +1,23 @@
-//! Deciding what the program uses. docs/bundler.md says why this is safe.
+//! Deciding what stays. There is one set of rules, and they go by names:
+//!
+//! | Stays | When |
+//! |---|---|
+//! | The solution | Always |
+//! | An item, import or macro | A path in code that stays resolves to it, under any `cfg` |
+//! | A macro's arm | A call that stays takes it. If the arm cannot be told, all stay |
+//! | A trait's impl | Its trait and the types in its header stay. So `Drop`, which nothing names, does |
+//! | A method in such an impl | The trait's own method stays, or the trait is from outside |
+//! | Any other method | Its type or trait stays, and code that stays mentions its name |
+//! | An allocator, a `no_mangle` or `used` item | Its crate is linked |
+//!
+//! They never ask what runs, so what they keep is *portable*: enough for any compiler, system and
+//! flags. A *tight* plan narrows them with what rustc says about this machine; see [`tight`].
 
 mod condition;
 mod forms;
-mod lean;
 mod live;
 mod rules;
+mod tight;
 mod uses;
 mod walk;
 
@@ -14,14 +27,14 @@ use std::collections::BTreeSet;
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use condition::Condition;
-pub use condition::Here;
-pub use lean::{Instance, Lean};
 pub use live::Live;
+pub use tight::{Complaint, Instance, Tight, type_words};
 pub use uses::{Doubt, MacroCall, Refusal, Rewrite};
 use uses::{Finding, Need};
 
 use crate::graph::Graph;
 use crate::ids::{CrateId, NodeId};
+use crate::machines::Machines;
 use crate::names::{Extern, InScope, Names};
 use crate::syntax::{Origin, any_run, macro_call_at};
 use crate::tree::{Item, Tree};
@@ -31,7 +44,7 @@ pub struct Analysis<'a> {
     pub tree: &'a Tree,
     pub graph: &'a Graph,
     pub names: Names<'a>,
-    pub here: Here,
+    pub machines: Machines,
     /// By node.
     conditions: Vec<Condition>,
     roots: Vec<NodeId>,
@@ -55,11 +68,9 @@ pub struct Analysis<'a> {
 pub struct Plan {
     pub keep_everything: bool,
     /// With it, what rustc does not instantiate goes too.
-    pub lean: Option<Lean>,
+    pub tight: Option<Tight>,
     /// Macro calls printed as calls, which keeps all that they expand to. The rest are expanded.
     pub as_calls: HashSet<NodeId>,
-    /// Functions, methods and imports that rustc has found to be unused.
-    pub unused: HashSet<NodeId>,
     /// Items from macros that rely on hygiene, which text cannot keep.
     only_inside_calls: Vec<NodeId>,
 }
@@ -67,13 +78,13 @@ pub struct Plan {
 /// The first macro call in a body that breaks a limit, and how. rustc might never finish it.
 pub fn runaway_macro(tree: &Tree, graph: &Graph) -> Option<(Origin, String)> {
     let names = Names::new(tree, graph);
-    let here = Here::default();
+    let machines = Machines::default();
     let calls_a_macro =
         |&id: &NodeId| any_run(&tree[id].tokens, &mut |run| macro_call_at(run).is_some());
     let mut uses = tree
         .ids()
         .filter(calls_a_macro)
-        .flat_map(|id| walk::uses_of(id, &tree[id].tokens, tree, graph, &names, &here));
+        .flat_map(|id| walk::uses_of(id, &tree[id].tokens, tree, graph, &names, &machines));
     uses.find_map(|usage| match usage.need {
         Need::TooMuch { at, excess } => Some((at, excess)),
         _ => None,
@@ -81,7 +92,7 @@ pub fn runaway_macro(tree: &Tree, graph: &Graph) -> Option<(Origin, String)> {
 }
 
 impl<'a> Analysis<'a> {
-    pub fn new(tree: &'a Tree, graph: &'a Graph, here: Here) -> Self {
+    pub fn new(tree: &'a Tree, graph: &'a Graph, machines: Machines) -> Self {
         let names = Names::new(tree, graph);
         let impls = tree.ids().filter(|&id| matches!(tree[id].item, Item::Impl { .. }));
         let members = tree.ids().filter(|&id| matches!(tree[id].item, Item::Member));
@@ -99,8 +110,8 @@ impl<'a> Analysis<'a> {
             tree,
             graph,
             roots: Vec::new(),
-            conditions: tree.ids().map(|id| here.of_item(tree, graph, id)).collect(),
-            here,
+            conditions: tree.ids().map(|id| Condition::of_item(id, tree, &machines)).collect(),
+            machines,
             takes_effect: effects.iter().map(|&(id, _)| id).collect(),
             effects,
             signature_uses: tree.ids().map(|_| OnceCell::new()).collect(),
@@ -125,6 +136,27 @@ impl<'a> Analysis<'a> {
         let Analysis { tree, names, .. } = self;
         let pruned = tree.ids().filter(|&id| !live.has(id) && live.has(tree.root(tree[id].krate)));
         pruned.filter_map(|id| Some((id, rules::attribute_macro(tree, names, id)?)))
+    }
+
+    /// The items that stay and have code which only the judge's machine compiles.
+    pub fn compiled_only_on_the_judge(&self, live: &Live) -> impl Iterator<Item = NodeId> {
+        self.tree.ids().filter(|&id| live.has(id)).filter(|&id| {
+            let has_code = !matches!(
+                self.tree[id].item,
+                Item::Module
+                    | Item::Call(_)
+                    | Item::Macro(_)
+                    | Item::Use
+                    | Item::Import(_)
+                    | Item::ExternCrate { .. }
+                    | Item::Alias { .. }
+            );
+            let own = self.conditions[id.0];
+            let mut inside = self.uses(id).iter().map(|usage| usage.condition.max(own));
+            has_code
+                && (own == Condition::OnTheJudge
+                    || inside.any(|part| part == Condition::OnTheJudge))
+        })
     }
 
     /// Whether rustc links the crate, which it does once any code of a linked crate names it, used or
@@ -154,21 +186,28 @@ impl<'a> Analysis<'a> {
     }
 
     fn uses(&self, id: NodeId) -> &[uses::Use] {
-        let Analysis { tree, graph, names, here, .. } = self;
+        let Analysis { tree, graph, names, machines, .. } = self;
         self.uses[id.0]
-            .get_or_init(|| walk::uses_of(id, &tree[id].tokens, tree, graph, names, here))
+            .get_or_init(|| walk::uses_of(id, &tree[id].tokens, tree, graph, names, machines))
     }
 
     /// Those of a function without its body.
     fn signature_uses(&self, id: NodeId) -> &[uses::Use] {
-        let Analysis { tree, graph, names, here, .. } = self;
+        let Analysis { tree, graph, names, machines, .. } = self;
         let signature = &tree[id].tokens[..tree[id].tokens.len() - 1];
         self.signature_uses[id.0]
-            .get_or_init(|| walk::uses_of(id, signature, tree, graph, names, here))
+            .get_or_init(|| walk::uses_of(id, signature, tree, graph, names, machines))
     }
 
     fn in_scope(&self, module: NodeId) -> &[InScope] {
         self.in_scope[module.0].get_or_init(|| self.names.in_scope(module))
+    }
+
+    fn implements_an_outside_trait(&self, member: NodeId) -> bool {
+        self.tree.container(member).is_some_and(|container| {
+            matches!(self.tree[container].item, Item::Impl { of_trait: true, .. })
+                && self.declarations(member, container).next().is_none()
+        })
     }
 
     /// The trait's own declarations of the member that `id` implements.

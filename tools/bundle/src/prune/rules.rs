@@ -1,6 +1,6 @@
 //! When an item is needed although no path names it.
 
-use super::lean::type_words;
+use super::tight::type_words;
 use crate::ids::NodeId;
 use crate::macros::{PRIMITIVES, flatten_all};
 use crate::names::Names;

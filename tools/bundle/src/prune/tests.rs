@@ -1,6 +1,6 @@
 //! What stays of a library, in programs held in memory.
 
-use super::{Instance, Lean};
+use super::{Instance, Tight};
 use crate::fixture::{assert_bundles_to, bundled_by, one_line};
 
 #[test]
@@ -60,7 +60,7 @@ fn features_are_settled_and_platforms_are_not() {
 }
 
 /// The bundle of `program` when rustc instantiates the functions on these lines of its library.
-fn lean(program: &str, instances: &[(&str, usize)]) -> String {
+fn tight(program: &str, instances: &[(&str, usize)]) -> String {
     let instance = |&(path, line): &(&str, usize)| {
         let name = path.rsplit("::").next().unwrap().to_owned();
         let file = if name == "main" { "app/lib.rs" } else { "lib/lib.rs" };
@@ -68,27 +68,35 @@ fn lean(program: &str, instances: &[(&str, usize)]) -> String {
     };
     let instances = Vec::from_iter(instances.iter().chain(&[("app::main", 1)]).map(instance));
     bundled_by(program, |analysis, sources| {
-        analysis.made_lean(analysis.first_plan(), Lean::new(analysis, sources, &instances))
+        analysis.tightened(analysis.first_plan(), Tight::new(analysis, sources, &instances))
     })
 }
 
 #[test]
-fn a_lean_plan_drops_what_never_runs_and_hollows_what_a_bound_needs() {
+fn a_tight_plan_drops_what_never_runs_and_hollows_what_is_only_named() {
     let program = "//- app lib
-        fn main() { lib::Job.max(lib::Job); }
+        fn main() { lib::run(); }
         //- lib
-        pub struct Job;
-        impl Ord for Job { fn cmp(&self, _: &Job) -> Ordering { Equal } }
-        impl PartialOrd for Job { fn partial_cmp(&self, _: &Job) -> Option<Ordering> { None } fn lt(&self) {} }
-        impl Display for Job { fn fmt(&self) {} }
-        impl Job { pub fn max(&self) {} }";
-    let expected = "fn main() { lib::Job.max(lib::Job); }
-        mod lib {
-            pub struct Job;
-            impl Ord for Job { fn cmp(&self, _: &Job) -> Ordering { Equal } }
-            impl PartialOrd for Job { fn partial_cmp(&self, _: &Job) -> Option<Ordering> { unreachable!() } }
-        }";
-    assert_eq!(lean(program, &[("<lib::Job as Ord>::cmp", 2)]), one_line(expected));
+        pub fn run() { if false { check(Sum) } }
+        fn check(sum: Sum) { costly() }
+        pub struct Sum;
+        impl Display for Sum { fn fmt(&self) {} }
+        fn costly() {}";
+    let expected = "fn main() { lib::run(); }
+        mod lib { pub fn run() { if false { check(Sum) } } fn check(sum: Sum) { unreachable!() } pub struct Sum; }";
+    assert_eq!(tight(program, &[("lib::run", 1)]), one_line(expected));
+}
+
+#[test]
+fn an_impl_of_a_trait_of_std_stays_whole_with_all_that_it_calls() {
+    let library = "pub struct Job;
+        impl PartialOrd for Job { fn lt(&self) {}
+            fn partial_cmp(&self) { self.key(); } fn le(&self) { helper() } }
+        impl Job { fn key(&self) { 1 } }
+        fn helper() { 2 }";
+    let program = format!("//- app lib\nfn main() {{ lib::Job; }}\n//- lib\n{library}");
+    let expected = format!("fn main() {{ lib::Job; }} mod lib {{ {library} }}");
+    assert_eq!(tight(&program, &[("<lib::Job as PartialOrd>::lt", 2)]), one_line(&expected));
 }
 
 #[test]
@@ -101,5 +109,5 @@ fn of_the_impls_that_one_macro_writes_only_the_instantiated_one_stays() {
         bits!(u8 u16 u32);";
     let expected = "fn main() { lib::Bits::bits(0u16); }
         mod lib { pub trait Bits { fn bits(self) -> u32; } impl Bits for u16 { fn bits(self) -> u32 { <u16>::BITS } } }";
-    assert_eq!(lean(program, &[("<u16 as lib::Bits>::bits", 2)]), one_line(expected));
+    assert_eq!(tight(program, &[("<u16 as lib::Bits>::bits", 2)]), one_line(expected));
 }

@@ -11,9 +11,8 @@ use crate::syntax::Origin;
 pub struct Use {
     pub need: Need,
     pub condition: Condition,
-    /// Whether it is in a `debug_assert!` or beside `cfg!(debug_assertions)`. rustc checks such
-    /// code, but does not instantiate it.
-    pub is_skipped: bool,
+    /// Whether it is in a `debug_assert!`. rustc checks such code, but does not instantiate it.
+    pub is_debug_check: bool,
     /// Whether a third party wrote it, if only as a macro.
     pub is_third_party: bool,
 }
@@ -36,8 +35,10 @@ pub enum Need {
     Arm(NodeId, usize),
     /// A bound or a `derive` names this type or trait from outside the tree.
     Outside(String),
-    /// The code takes another way on another machine.
+    /// The code takes another way on the machines of this condition.
     Branch(Condition),
+    /// There is an impl inside the item's body.
+    InnerImpl,
     Note(Finding),
     /// A macro call broke a limit, and was not followed any further.
     TooMuch {

@@ -36,6 +36,11 @@ pub fn lex(text: &str, file: FileId, docs: Docs) -> Result<(Tokens, Text), LexEr
     Ok((tokens, lexer.gap_until(text.len())))
 }
 
+/// The tokens of a text that is no source file. Their origins have only offsets.
+pub fn lex_alone(text: &str) -> Option<Tokens> {
+    lex(text, FileId::default(), Docs::AsComments).ok().map(|(tokens, _)| tokens)
+}
+
 /// Tokens for code of our own, all attributed to `origin`.
 pub fn quote(code: &str, origin: Origin) -> Tokens {
     fn moved(tokens: &[Token], origin: Origin) -> Tokens {

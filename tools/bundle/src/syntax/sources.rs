@@ -11,8 +11,7 @@ use crate::files::Files;
 use crate::ids::CrateId;
 use crate::limits::{self, Excessive};
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(test, derive(Default))]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct FileId(usize);
 
 /// Where a token was written. A file that is read twice has two ids, so this identifies the token.

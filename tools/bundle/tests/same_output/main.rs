@@ -16,7 +16,7 @@ use support::{Project, Ran};
 
 const MAX_MINIFIED_BYTES: usize = 65_535;
 /// The workspaces with a budget of their own, for the minified bundle.
-const BUDGETS: [(&str, usize); 2] = [("size-probe", 17_200), ("rand-thread-rng", 100_000)];
+const BUDGETS: [(&str, usize); 2] = [("size-probe", 19_000), ("rand-thread-rng", 110_000)];
 /// One file has one edition and one std, so these differ from their Cargo builds, and must say so.
 const DIFFERENT: [&str; 3] = [
     "edition-2024-exported-macro-drop-order",

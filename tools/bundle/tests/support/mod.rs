@@ -17,7 +17,7 @@ pub struct Project {
     folder: tempfile::TempDir,
 }
 
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Ran {
     pub status: Option<i32>,
     pub stdout: String,

@@ -12,28 +12,40 @@ use crate::ids::{CrateId, NodeId};
 use crate::names::Found;
 use crate::tree::Item;
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+/// How far rustc's evidence about an item may be believed. An item passes its level on to what it
+/// names. A portable plan has no evidence, so there only `Dead` differs from the rest.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 enum Level {
     Dead,
+    /// If rustc does not instantiate it, it never runs.
     Used,
-    /// Stays even if rustc calls it unused. It is reached from code that rustc does not look at
-    /// here, such as a `#[cfg(windows)]` function on Linux, so rustc cannot know that it is needed.
-    Pinned,
+    /// It may run with another std or other flags, though it does not here, so it keeps its body.
+    /// rustc has type-checked its callers, so the `dead_code` lint is right about it.
+    Whole,
+    /// Code that rustc does not compile here, such as a `#[cfg(windows)]` function on Linux, can
+    /// reach it. rustc knows nothing about that.
+    Unseen,
 }
 
+/// What stays.
 pub struct Live {
     levels: Vec<Level>,
     pub arms: HashSet<(NodeId, usize)>,
     pub findings: Findings,
     /// The functions that stay without their bodies.
     pub hollow: HashSet<NodeId>,
-    /// Whether something was left out that an unlikely machine would need.
-    pub has_dropped_unlikely: bool,
+    /// Whether code was left out that a machine unlike this one and the judge's would need.
+    pub lacks_code_for_elsewhere: bool,
 }
 
 impl Live {
     pub fn has(&self, id: NodeId) -> bool {
         self.levels[id.0] != Level::Dead
+    }
+
+    /// Whether it has all that `other` has.
+    pub fn covers(&self, other: &Live) -> bool {
+        (0..self.levels.len()).map(NodeId).all(|id| self.has(id) || !other.has(id))
     }
 }
 
@@ -44,41 +56,15 @@ impl Analysis<'_> {
             arms: HashSet::default(),
             findings: Findings::default(),
             hollow: HashSet::default(),
-            has_dropped_unlikely: false,
+            lacks_code_for_elsewhere: false,
         };
-        let mut marker = Marker {
-            analysis: self,
-            plan,
-            live,
-            pending: Vec::new(),
-            mentions: HashMap::default(),
-            modules: HashMap::default(),
-            defined: HashSet::default(),
-            blind_mentions: HashSet::default(),
-            bounds: HashMap::default(),
-            stand_ins: HashSet::default(),
-            open_pins: HashSet::default(),
-            named_anywhere: HashSet::default(),
-        };
+        let mut marker =
+            Marker { analysis: self, plan, live, pending: Vec::new(), seen: Seen::default() };
         if plan.keep_everything {
-            for id in self
-                .tree
-                .ids()
-                .filter(|&id| self.graph[self.tree[id].krate].role != Role::ProcMacro)
-            {
-                marker.mark(id, Level::Pinned);
-                marker.live.arms.extend(
-                    self.tree[id]
-                        .rules()
-                        .into_iter()
-                        .flat_map(|rules| 0..rules.arms.len())
-                        .map(|arm| (id, arm)),
-                );
-            }
+            marker.mark_everything();
         }
-        self.roots.iter().for_each(|&root| marker.mark(root, Level::Used));
-        let instantiated = plan.lean.iter().flat_map(|lean| &lean.instantiated);
-        instantiated.for_each(|&id| marker.mark(id, Level::Used));
+        let instantiated = plan.tight.iter().flat_map(|tight| &tight.instantiated);
+        self.roots.iter().chain(instantiated).for_each(|&id| marker.mark(id, Level::Used));
         while !marker.pending.is_empty() {
             while let Some(id) = marker.pending.pop() {
                 marker.visit(id);
@@ -93,25 +79,36 @@ struct Marker<'a> {
     analysis: &'a Analysis<'a>,
     plan: &'a Plan,
     live: Live,
+    /// Items whose level has risen, and whose text has yet to be followed at that level.
     pending: Vec<NodeId>,
+    seen: Seen<'a>,
+}
+
+/// What the live code has been seen to contain.
+#[derive(Default)]
+struct Seen<'a> {
     /// Names of methods and associated constants, with the modules that mention them.
-    mentions: HashMap<&'a str, HashMap<NodeId, Level>>,
+    mentions: HashMap<&'a str, HashMap<NodeId, Mention>>,
+    /// Those of them that stand in code which stays but is not instantiated. What they name has to
+    /// exist, though it need not run.
+    idle_mentions: HashSet<&'a str>,
+    /// Items with a part that rustc may not instantiate here, though it runs on another machine.
+    branching: HashSet<NodeId>,
     /// The modules that have live code.
     modules: HashMap<NodeId, Level>,
-    /// Types that take another's place on another machine, so that any call may be theirs there.
-    stand_ins: HashSet<NodeId>,
-    /// Methods that a pinned statement calls, in a function that is not pinned. Its variables may be
-    /// of any type.
-    open_pins: HashSet<&'a str>,
-    /// The needs of kind `AnyNamed` that are met already: by name, crate, and whether pinned.
-    named_anywhere: HashSet<(&'a str, CrateId, bool)>,
+    /// The needs of kind `AnyNamed` that are met already.
+    named_anywhere: HashSet<(&'a str, CrateId, Level)>,
     /// Names that impls inside functions define.
     defined: HashSet<&'a str>,
-    /// Names mentioned by code that stays but is not instantiated, so that only names can tell
-    /// what it needs.
-    blind_mentions: HashSet<&'a str>,
-    /// The outside traits that bounds name, and the types that another machine's aliases stand for.
-    bounds: HashMap<&'a str, Level>,
+    /// The outside traits that bounds name.
+    bounds: HashSet<&'a str>,
+}
+
+/// The highest levels at which one module mentions one name.
+struct Mention {
+    by_any: Level,
+    /// Leaving aside the calls that rustc has instantiated.
+    by_idle_code: Level,
 }
 
 impl<'a> Marker<'a> {
@@ -119,65 +116,78 @@ impl<'a> Marker<'a> {
         self.live.levels[id.0]
     }
 
-    /// Whether rustc's word on what is unused or never instantiated does not cover `id`.
+    fn is_instantiated(&self, id: NodeId) -> bool {
+        self.plan.tight.as_ref().is_some_and(|tight| tight.instantiated.contains(&id))
+    }
+
+    fn mark_everything(&mut self) {
+        let Analysis { tree, graph, .. } = self.analysis;
+        for id in tree.ids().filter(|&id| graph[tree[id].krate].role != Role::ProcMacro) {
+            self.mark(id, Level::Used);
+            let arms = tree[id].rules().map_or(0, |rules| rules.arms.len());
+            self.live.arms.extend((0..arms).map(|arm| (id, arm)));
+        }
+    }
+
+    /// Whether there is evidence from rustc, and it does not cover code under `condition`.
+    fn is_unseen_under(&self, condition: Condition) -> bool {
+        self.plan.tight.is_some() && condition != Condition::Here
+    }
+
     fn is_unseen(&self, id: NodeId) -> bool {
         self.is_unseen_under(self.analysis.conditions[id.0])
     }
 
-    fn is_unseen_under(&self, condition: Condition) -> bool {
-        condition > if self.plan.lean.is_some() { Condition::HoldsHere } else { Condition::Always }
+    /// Whether a tight plan may leave `id` out, though names alone would keep it at `level`.
+    fn is_idle(&self, id: NodeId, level: Level) -> bool {
+        self.plan.tight.is_some() && level == Level::Used && !self.is_unseen(id)
     }
 
-    /// Whether a lean plan leaves `id` out, though names alone would keep it at `level`.
-    fn is_idle(&self, id: NodeId, level: Level) -> bool {
-        self.plan.lean.is_some() && level == Level::Used && !self.is_unseen(id)
+    /// Whether rustc's lints say that `id` is unused, and may be believed.
+    fn is_ruled_out(&self, id: NodeId, level: Level) -> bool {
+        level != Level::Unseen
+            && self.plan.tight.as_ref().is_some_and(|tight| tight.unused.contains(&id))
+            && !self.is_unseen(id)
     }
 
     /// Whether code under `condition` is to be left out, which is then noted.
-    fn drops(&mut self, condition: Condition) -> bool {
-        let drops = condition == Condition::Unlikely
-            && self.plan.lean.as_ref().is_some_and(|lean| lean.drops_unlikely);
-        self.live.has_dropped_unlikely |= drops;
+    fn drops(&mut self, condition: Condition, is_third_party: bool) -> bool {
+        let drops = condition == Condition::Elsewhere
+            && is_third_party
+            && self.plan.tight.as_ref().is_some_and(|tight| tight.drops_code_for_elsewhere);
+        self.live.lacks_code_for_elsewhere |= drops;
         drops
     }
 
+    fn drops_item(&mut self, id: NodeId) -> bool {
+        let Analysis { tree, graph, conditions, .. } = self.analysis;
+        self.drops(conditions[id.0], graph[tree[id].krate].is_third_party())
+    }
+
     fn mark(&mut self, id: NodeId, level: Level) {
-        if level == Level::Dead || self.drops(self.analysis.conditions[id.0]) {
+        if level == Level::Dead || self.drops_item(id) {
             return;
         }
-        let level = if self.is_unseen(id) { Level::Pinned } else { level };
+        let level = if self.is_unseen(id) { Level::Unseen } else { level };
         if level > self.level(id) {
             self.live.levels[id.0] = level;
             self.pending.push(id);
         }
     }
 
-    fn is_ruled_out(&self, id: NodeId, level: Level) -> bool {
-        level != Level::Pinned && self.plan.unused.contains(&id) && !self.is_unseen(id)
-    }
-
-    fn mark_if_used(&mut self, id: NodeId, level: Level) {
-        if !self.is_ruled_out(id, level) {
-            self.mark(id, level);
-        }
-    }
-
     fn mark_found(&mut self, found: &Found, level: Level) {
-        let Analysis { tree, conditions, .. } = self.analysis;
-        // What is in an unseen module is pinned anyway. An unseen import can lead to anything.
-        let counts =
-            |id: NodeId| self.plan.lean.is_none() || !matches!(tree[id].item, Item::Module);
-        let via = Vec::from_iter(found.via.iter().copied().filter(|&id| counts(id)));
-        let under_cfg = via.iter().any(|&id| !self.drops(conditions[id.0]) && self.is_unseen(id));
-        let level = if under_cfg { Level::Pinned } else { level };
-        self.stand_ins.extend(found.nodes.iter().filter(|_| under_cfg));
+        let tree = self.analysis.tree;
+        // What stands in an unseen module is unseen itself. An unseen import can lead to anything.
+        let mut imports = found.via.iter().filter(|&&id| !matches!(tree[id].item, Item::Module));
+        let is_for_another_machine = imports.any(|&id| !self.drops_item(id) && self.is_unseen(id));
+        let level = if is_for_another_machine { Level::Unseen } else { level };
         found.nodes.iter().for_each(|&id| self.mark(id, level));
         // One import can bring in several things of one name, and the path means only one:
         //
         //     use lib::input;               // a macro, and also a large module
         //     #[cfg(windows)] input!(n);    // needs the import and the macro
         //
-        // Pinning the import would pin the module too, so the import is merely used.
+        // The import would pass a higher level on to the module too, so it is merely used.
         found.via.iter().for_each(|&id| self.mark(id, Level::Used));
     }
 }

@@ -1,7 +1,7 @@
 //! Marking what the text of one live item names.
 
-use super::{Level, Marker, raise};
-use crate::ids::{CrateId, NodeId};
+use super::{Level, Marker, Mention, raise};
+use crate::ids::NodeId;
 use crate::prune::Condition;
 use crate::prune::uses::{Finding, Need, Rewrite, Use};
 use crate::tree::Item;
@@ -24,7 +24,10 @@ impl<'a> Marker<'a> {
         } else {
             self.live.hollow.remove(&id);
         }
-        self.pin_for_other_machines(id, level, is_hollow);
+        if !is_hollow && self.may_run_more_elsewhere(id, SWITCH_DEPTH) {
+            self.seen.branching.insert(id);
+            self.mark(id, Level::Whole);
+        }
         for usage in if is_hollow { analysis.signature_uses(id) } else { analysis.uses(id) } {
             self.follow(usage, id, level);
         }
@@ -35,17 +38,8 @@ impl<'a> Marker<'a> {
         let (analysis, node) = (self.analysis, &self.analysis.tree[id]);
         match node.item {
             Item::Call(_) => {
-                let forced = if node.krate == CrateId::SOLUTION || self.plan.lean.is_some() {
-                    Level::Used
-                } else {
-                    Level::Pinned
-                };
-                analysis
-                    .tree
-                    .subtree(id)
-                    .into_iter()
-                    .skip(1)
-                    .for_each(|part| self.mark(part, forced));
+                let parts = analysis.tree.subtree(id).into_iter().skip(1);
+                parts.for_each(|part| self.mark(part, Level::Used));
             }
             Item::Trait | Item::Impl { .. } | Item::ExternBlock => {
                 let always = |&part: &NodeId| {
@@ -69,58 +63,50 @@ impl<'a> Marker<'a> {
         }
     }
 
-    /// A lean plan knows only what runs here, so it pins what `id` could run elsewhere.
-    fn pin_for_other_machines(&mut self, id: NodeId, level: Level, is_hollow: bool) {
-        let (analysis, node) = (self.analysis, &self.analysis.tree[id]);
-        let Some(lean) = &self.plan.lean else { return };
-        if !is_hollow && node.is_function() && analysis.depends_on_platform(id, lean, SWITCH_DEPTH)
-        {
-            // Another machine's branch may do anything with the function's variables.
-            self.mark(id, Level::Pinned);
-        }
-        if level == Level::Pinned && matches!(node.item, Item::Member) {
-            let owner = analysis.tree.container(id).and_then(|owner| analysis.headers.get(&owner));
-            let types = owner
-                .iter()
-                .flat_map(|header| &header.subjects[usize::from(!header.traits.is_empty())..])
-                .flatten();
-            types.for_each(|&id| self.mark(id, Level::Pinned));
-        }
-        if self.is_unseen(id)
-            && matches!(node.item, Item::Alias { .. })
-            && !analysis.graph[node.krate].is_third_party()
-        {
-            self.bounds.extend(node.code().iter().map(|word| (word.name(), Level::Pinned)));
-        }
+    /// Whether the code of `id` has a part that rustc may not instantiate here, though it runs on
+    /// another machine: a branch on a `cfg`, or an impl whose methods std calls as it likes.
+    fn may_run_more_elsewhere(&mut self, id: NodeId, depth: usize) -> bool {
+        let analysis = self.analysis;
+        let is_switch = |id: &&NodeId| {
+            let node = &analysis.tree[**id];
+            matches!(node.item, Item::Value | Item::Member)
+                && !node.is_function()
+                && node.code().windows(2).any(|pair| pair[0].is(":") && pair[1].is("bool"))
+        };
+        self.plan.tight.is_some()
+            && analysis.uses(id).iter().any(|usage| match &usage.need {
+                Need::InnerImpl => true,
+                &Need::Branch(condition) => {
+                    !self.drops(condition.max(usage.condition), usage.is_third_party)
+                }
+                Need::Path(found) if depth > 0 => {
+                    found.nodes.iter().filter(is_switch).any(|&switch| {
+                        self.is_unseen(switch) && !self.drops_item(switch)
+                            || self.may_run_more_elsewhere(switch, depth - 1)
+                    })
+                }
+                _ => false,
+            })
     }
 
     /// Meets one need of the item `id`, at the level that the need's own `cfg` calls for.
-    fn follow(&mut self, usage: &'a Use, id: NodeId, level: Level) {
-        let (node, is_lean) = (&self.analysis.tree[id], self.plan.lean.is_some());
-        if self.drops(usage.condition) && !matches!(usage.need, Need::Arm(..)) {
+    fn follow(&mut self, usage: &'a Use, id: NodeId, mut level: Level) {
+        if self.drops(usage.condition, usage.is_third_party) && !matches!(usage.need, Need::Arm(..))
+        {
             return;
         }
-        if let Need::Branch(condition) = usage.need {
-            // The branch marks nothing, but that it is lost has to be noted.
-            self.drops(condition);
+        if self.is_unseen_under(usage.condition) {
+            level = Level::Unseen;
+        } else if usage.is_debug_check && !self.drops(Condition::Elsewhere, usage.is_third_party) {
+            self.seen.branching.insert(id);
+            level = level.max(Level::Whole);
+        } else if let (true, Need::Member(name)) = (usage.is_debug_check, &usage.need) {
+            // The check never runs, but it is still type-checked.
+            self.seen.idle_mentions.insert(name);
         }
-        let is_skipped = is_lean && usage.is_skipped;
-        let is_dropped = is_skipped && usage.is_third_party && self.drops(Condition::Unlikely);
-        let is_unseen = self.is_unseen_under(usage.condition) || is_skipped && !is_dropped;
-        match &usage.need {
-            // It is still type-checked.
-            Need::Member(name) if is_dropped => _ = self.blind_mentions.insert(name),
-            Need::Member(name) | Need::AnyNamed(name) if is_unseen && level == Level::Used => {
-                _ = self.open_pins.insert(name)
-            }
-            Need::Path(found) if self.is_unseen(id) && matches!(node.item, Item::Alias { .. }) => {
-                self.stand_ins.extend(&found.nodes)
-            }
-            _ => {}
-        }
-        let level = if is_unseen { Level::Pinned } else { level };
+        let node = &self.analysis.tree[id];
         if !matches!(node.item, Item::Module | Item::Import(_)) {
-            raise(self.modules.entry(node.module).or_insert(level), level);
+            raise(self.seen.modules.entry(node.module).or_insert(level), level);
         }
         self.satisfy(&usage.need, id, level);
     }
@@ -133,24 +119,19 @@ impl<'a> Marker<'a> {
                     && found.nodes.iter().all(|&id| self.is_ruled_out(id, level)) => {}
             Need::Path(found) | Need::Imported(found) => self.mark_found(found, level),
             Need::Member(name) => self.mention(name, from, level),
-            Need::OutsideConstructor => self.mention(
-                "new",
-                from,
-                if self.plan.lean.is_some() { Level::Used } else { level },
-            ),
+            Need::OutsideConstructor => self.mention("new", from, Level::Used),
             Need::Outside(name)
                 if analysis.headers.get(&from).is_some_and(|header| header.trait_name == *name) => {
             }
             Need::Outside(name) => {
-                let level = if tree[from].is_function() { level } else { Level::Used };
-                raise(self.bounds.entry(name).or_insert(level), level);
+                self.seen.bounds.insert(name);
             }
             Need::TraitMember(name) => {
-                self.defined.insert(name);
+                self.seen.defined.insert(name);
             }
             Need::AnyNamed(name) => {
                 self.mention(name, from, level);
-                if self.named_anywhere.insert((name, tree[from].krate, level == Level::Pinned)) {
+                if self.seen.named_anywhere.insert((name, tree[from].krate, level)) {
                     self.mark_any_named(name, from, level);
                 }
             }
@@ -175,7 +156,7 @@ impl<'a> Marker<'a> {
                 }
                 self.live.findings.add(finding.clone());
             }
-            Need::TooMuch { .. } | Need::Branch(_) => {}
+            Need::TooMuch { .. } | Need::Branch(_) | Need::InnerImpl => {}
         }
     }
 
@@ -191,9 +172,17 @@ impl<'a> Marker<'a> {
 
     fn mention(&mut self, name: &'a str, from: NodeId, level: Level) {
         let module = self.analysis.tree[from].module;
-        if self.plan.lean.as_ref().is_some_and(|lean| !lean.instantiated.contains(&from)) {
-            self.blind_mentions.insert(name);
+        let is_instantiated = self.is_instantiated(from);
+        if !is_instantiated {
+            self.seen.idle_mentions.insert(name);
         }
-        raise(self.mentions.entry(name).or_default().entry(module).or_insert(level), level);
+        let is_covered =
+            is_instantiated && level < Level::Unseen && !self.seen.branching.contains(&from);
+        let first = Mention { by_any: Level::Used, by_idle_code: Level::Used };
+        let mention = self.seen.mentions.entry(name).or_default().entry(module).or_insert(first);
+        raise(&mut mention.by_any, level);
+        if !is_covered {
+            raise(&mut mention.by_idle_code, level);
+        }
     }
 }

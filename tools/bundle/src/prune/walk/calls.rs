@@ -78,12 +78,10 @@ impl Walker<'_> {
         match path.last().name() {
             // These call whatever `write_fmt` their first argument has.
             "write" | "writeln" => self.need(Need::Member("write_fmt".to_owned())),
-            "cfg" => match self.here.branching_on(&arguments.inner, self.mode.is_third_party) {
-                Condition::Always | Condition::HoldsHere => {}
-                Condition::OtherFlags => self.mode.is_skipped = true,
-                condition => self.need(Need::Branch(condition)),
-            },
-            name => self.mode.is_skipped |= name.starts_with("debug_assert"),
+            "cfg" => {
+                self.need(Need::Branch(Condition::of_other_branch(&arguments.inner, self.machines)))
+            }
+            name => self.mode.is_debug_check |= name.starts_with("debug_assert"),
         }
         if path.last().is("stringify") && self.mode.macro_depth > 0 {
             let caller = self.tree[self.at].krate;
@@ -133,7 +131,7 @@ impl Walker<'_> {
         self.enter(
             candidate
                 .node
-                .map(|id| self.here.of_item(self.tree, self.graph, id))
+                .map(|id| Condition::of_item(id, self.tree, self.machines))
                 .unwrap_or_default(),
         );
         if let Some(node) = candidate.node {

@@ -10,10 +10,11 @@ mod closures;
 use std::collections::HashSet;
 
 use self::block::Block;
+use super::Condition;
 use super::uses::{Finding, Need, Rewrite, Use};
-use super::{Condition, Here};
 use crate::graph::{Graph, Role};
 use crate::ids::{CrateId, NodeId};
+use crate::machines::Machines;
 use crate::macros::Expansions;
 use crate::names::{Extern, Names, Resolution, Start};
 use crate::syntax::attribute::Attribute;
@@ -28,14 +29,14 @@ pub fn uses_of(
     tree: &Tree,
     graph: &Graph,
     names: &Names,
-    here: &Here,
+    machines: &Machines,
 ) -> Vec<Use> {
     let node = &tree[id];
     let mut walker = Walker {
         tree,
         graph,
         names,
-        here,
+        machines,
         at: id,
         module: tree[node.module].braces().origin,
         blocks: Vec::new(),
@@ -62,7 +63,7 @@ struct Walker<'a> {
     tree: &'a Tree,
     graph: &'a Graph,
     names: &'a Names<'a>,
-    here: &'a Here,
+    machines: &'a Machines,
     at: NodeId,
     /// The braces of the innermost module, which may be inside the item.
     module: Origin,
@@ -78,7 +79,7 @@ struct Walker<'a> {
 #[derive(Clone, Copy, Default)]
 struct Mode {
     condition: Condition,
-    is_skipped: bool,
+    is_debug_check: bool,
     is_third_party: bool,
     in_attribute: bool,
     /// In the arguments of a macro outside the tree, which may take format strings.
@@ -92,8 +93,8 @@ struct Mode {
 
 impl Walker<'_> {
     fn need(&mut self, need: Need) {
-        let Mode { condition, is_skipped, is_third_party, .. } = self.mode;
-        self.uses.push(Use { need, condition, is_skipped, is_third_party });
+        let Mode { condition, is_debug_check, is_third_party, .. } = self.mode;
+        self.uses.push(Use { need, condition, is_debug_check, is_third_party });
     }
 
     fn note(&mut self, finding: Finding) {
@@ -107,7 +108,7 @@ impl Walker<'_> {
     /// What follows, to the end of the statement, is under `condition`.
     fn enter(&mut self, condition: Condition) {
         self.mode.condition = self.mode.condition.max(condition);
-        if condition >= Condition::OtherPlatform {
+        if condition != Condition::Here {
             self.need(Need::Branch(condition));
         }
     }
@@ -141,7 +142,7 @@ impl Walker<'_> {
         let follows = |texts: &[&str]| before.last().is_some_and(|token| token.is_any(texts));
         if let Some(attribute) = Attribute::at(rest) {
             if attribute.is("cfg") {
-                self.enter(self.here.under(attribute.arguments(), self.mode.is_third_party));
+                self.enter(Condition::under(attribute.arguments(), self.machines));
             }
             if !attribute.is_any(&["doc", "cfg", "allow", "inline"]) {
                 self.walk_as(Mode { in_attribute: true, ..self.mode }, attribute.content());
@@ -166,6 +167,9 @@ impl Walker<'_> {
                 {
                     self.need(Need::Member(first.name().to_owned()));
                 }
+            }
+            Kind::Ident if first.is("impl") && !self.blocks.is_empty() => {
+                self.need(Need::InnerImpl)
             }
             Kind::Ident if follows(&["fn"]) && self.blocks.is_empty() => {}
             Kind::Ident if follows(&["fn"]) => {

@@ -1,27 +1,24 @@
-//! Warnings about what holds on this machine, and not on the judge.
+//! Code that may be too new for the judge's compiler, and editions that differ.
 
 use std::process::Command;
 
-use crate::assemble::Assembler;
-use crate::cargo::Workspace;
-use crate::graph::{Edition, Graph};
+use super::Subject;
+use crate::graph::{Crate, Edition, Graph};
 use crate::ids::CrateId;
-use crate::judge::Judge;
-use crate::print::Printed;
-use crate::rustc::{Report, cfgs_in, lint_name, unoptimised};
-use crate::syntax::{Sources, words_in};
+use crate::rustc::{Report, lint_name, unoptimised};
 
 /// Crates whose manifests ask for a newer Rust than the judge's.
-pub fn newer_crates(printed: &Printed, graph: &Graph, judge: &Judge) -> Vec<String> {
-    let warning = |&(id, _): &_| {
-        let (package, theirs) = (&graph[id].package, judge.rust_minor()?);
+pub fn newer_crates(subject: &Subject) -> Vec<String> {
+    let judge = subject.judge;
+    let warning = |krate: &Crate| {
+        let (package, theirs) = (&krate.package, judge.rust_minor()?);
         let needed = package.rust_minor().filter(|&needed| needed > theirs)?;
         Some(format!(
             "{} asks for Rust 1.{needed}, but {} is known to have 1.{theirs}",
             package.name, judge.name
         ))
     };
-    printed.shares.iter().filter_map(warning).collect()
+    subject.crates().filter_map(warning).collect()
 }
 
 /// The usual reason why a right bundle is not confirmed.
@@ -38,9 +35,10 @@ pub fn older_edition(graph: &Graph, edition: Edition) -> Option<String> {
 
 /// Functions of std that are newer than the judge's Rust. Only Clippy knows when each was added, so
 /// without it there are no such warnings.
-pub fn newer_functions(assembler: &Assembler, printed: &Printed, judge: &Judge) -> Vec<String> {
+pub fn newer_functions(subject: &Subject) -> Vec<String> {
     const LINT: &str = "clippy::incompatible_msrv";
-    let rustc = assembler.rustc;
+    let Subject { assembler, judge, .. } = subject;
+    let (rustc, printed) = (assembler.rustc, &subject.draft.printed);
     let Some(theirs) = judge.rust_minor().filter(|&theirs| theirs < rustc.compiler.minor) else {
         return Vec::new();
     };
@@ -70,36 +68,4 @@ pub fn newer_functions(assembler: &Assembler, printed: &Printed, judge: &Judge) 
     }));
     warnings.dedup();
     warnings
-}
-
-/// Settings of the user's own that the judge does not have.
-pub fn local_settings(
-    workspace: &Workspace,
-    graph: &Graph,
-    judge: &Judge,
-    sources: &Sources,
-) -> Vec<String> {
-    let is_read = |cfg: &&String| {
-        let name = words_in(cfg).next();
-        sources.code().any(|(krate, text)| {
-            !graph[krate].is_third_party() && words_in(text).any(|word| Some(word) == name)
-        })
-    };
-    let (ours, theirs) = (cfgs_in(&workspace.rustflags), cfgs_in(&judge.flags));
-    let cfgs = ours.difference(&theirs).filter(is_read).map(|cfg| {
-        format!(
-            "`--cfg {cfg}` comes from your own Cargo configuration or RUSTFLAGS, and the judge does not set it; \
-             the bundle is made as if it were set"
-        )
-    });
-    let is_only_ours = |check: &&str| {
-        workspace.release_has(check) && !judge.flags.iter().any(|flag| flag.contains(check))
-    };
-    let checks = ["overflow-checks", "debug-assertions"].into_iter().filter(is_only_ours);
-    cfgs.chain(
-        checks.map(|check| {
-            format!("your release build has `{check}` on, but the judge's has it off")
-        }),
-    )
-    .collect()
 }
