@@ -7,8 +7,8 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bench, contest, listen, new, show, stress, test};
-use crate::{import, rounds, run};
+use crate::commands::{bench, contest, listen, new, show, stress, test, worker};
+use crate::{import, judging, run, watch};
 
 /// One of the ports that Competitive Companion sends to.
 const PORT: u16 = 10043;
@@ -24,7 +24,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Judge solutions on their samples and on full-size inputs
-    Test(Box<test::Options>),
+    Test(Box<judging::Options>),
     /// Look for a small input on which a solution is wrong
     Stress(Box<stress::Options>),
     /// Take problems from the browser, judge whichever is saved, and write submit.rs when it passes
@@ -77,8 +77,8 @@ enum Command {
     Completions { shell: clap_complete::Shell },
     #[command(name = run::LAUNCHER_COMMAND, hide = true)]
     Launch,
-    #[command(name = rounds::ROUND_COMMAND, hide = true)]
-    Round,
+    #[command(name = watch::WORKER_COMMAND, hide = true)]
+    Worker,
 }
 
 /// Runs the command line. The status is 0 for success, 1 for a failure and 2 for wrong arguments.
@@ -110,7 +110,7 @@ fn dispatch(command: Command) -> Result<bool> {
             clap_complete::generate(shell, &mut Arguments::command(), "cp-judge", &mut script);
             std::io::stdout().write_all(&script)?;
         }
-        Command::Round => return rounds::serve(),
+        Command::Worker => return worker::run(),
         Command::Listen { port, once } => listen::run(port, once)?,
         Command::Show { problem, file, svg } => {
             show::run(&problem, file.as_deref(), svg.as_deref())?

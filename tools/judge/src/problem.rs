@@ -3,8 +3,14 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use anyhow::Result;
+
+use crate::arena::Arena;
+use crate::cases::{Case, Store};
+use crate::program::Program;
 use crate::referee::Referee;
 use crate::run::Limits;
+use crate::verdict::Outcome;
 
 pub const DEFAULT_LIMITS: Limits =
     Limits { time: Duration::from_secs(2), memory_kib: 256 << 10, stack_kib: 256 << 10 };
@@ -12,10 +18,14 @@ pub const DEFAULT_LIMITS: Limits =
 #[derive(Clone)]
 pub struct Problem {
     pub name: String,
-    /// The folder of its own cases, if it has one.
-    pub cases: Option<PathBuf>,
+    pub cases: Store,
     pub limits: Limits,
     pub referee: Referee,
+    /// Whether it cannot be judged without an interactor.
+    pub is_interactive: bool,
+    /// To be shown before the verdicts.
+    pub notes: Vec<String>,
+    pub warnings: Vec<String>,
     /// Where the whole output of a failed case is kept. Without it, that goes to a temporary folder.
     pub outputs: Option<PathBuf>,
 }
@@ -25,10 +35,25 @@ impl Problem {
     pub fn unnamed() -> Problem {
         Problem {
             name: "program".to_owned(),
-            cases: None,
+            cases: Store::default(),
+            is_interactive: false,
+            notes: Vec::new(),
+            warnings: Vec::new(),
             limits: DEFAULT_LIMITS,
             referee: Referee::default(),
             outputs: None,
         }
     }
+
+    pub fn judge(&self, arena: &mut Arena, program: &Program, case: &Case) -> Result<Outcome> {
+        self.referee.judge(arena, program, case, self.limits)
+    }
+}
+
+pub fn interactor_advice(name: &str) -> String {
+    format!(
+        "this problem is interactive, so only an interactor can judge it. Write one (docs/interactive.md has a short one), \
+         set `interactor = \"PROGRAM\"` in its Cargo.toml, and put the interactor's inputs in samples/{name}. \
+         `cp-bundle {name}` bundles it unjudged"
+    )
 }

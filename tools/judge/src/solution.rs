@@ -44,6 +44,11 @@ impl Solution {
         if let Origin::Bundle { bundle, .. } = &self.origin { Some(bundle) } else { None }
     }
 
+    /// What the user should know before submitting it.
+    pub fn warnings(&self) -> Vec<String> {
+        self.bundle().map_or(Vec::new(), |bundle| bundle.warnings.clone())
+    }
+
     /// The same program with overflow checks and line numbers. It is built when first needed.
     pub fn checked(&self) -> Option<&Program> {
         let build = || match self.origin {

@@ -1,13 +1,15 @@
 //! Test cases on disk.
 
 mod layouts;
+mod store;
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::atomic;
 pub use layouts::{Found, files_in, find};
+pub use store::Store;
 
 use crate::text;
 
@@ -30,19 +32,26 @@ pub struct Stored {
 }
 
 impl Stored {
-    pub fn load(&self) -> Result<Case> {
-        let mut answers = self.answers.iter().map(|path| read(path));
-        let expected = answers.next().transpose()?;
-        for (other, path) in answers.zip(&self.answers[self.answers.len().min(1)..]) {
-            if Some(other?.trim_end()) != expected.as_deref().map(str::trim_end) {
-                bail!(
-                    "{} and {} disagree; remove one",
-                    text::path(&self.answers[0]),
-                    text::path(path)
+    /// Also returns a note for the user, if there is one.
+    pub fn load(&self) -> Result<(Case, Option<String>)> {
+        let has_ending = |path: &Path, end: &str| {
+            path.extension().is_some_and(|own| own.eq_ignore_ascii_case(end))
+        };
+        let mut answers = self.answers.clone();
+        answers.sort_by_key(|path| !has_ending(path, "ans"));
+        let (expected, mut note) = (answers.first().map(|path| read(path)).transpose()?, None);
+        for other in answers.iter().skip(1) {
+            if Some(read(other)?.trim_end()) != expected.as_deref().map(str::trim_end) {
+                let both = format!("{} and {}", text::path(&answers[0]), text::path(other));
+                // Kattis's `.out` is for the statement, and some editors keep the last output there.
+                ensure!(
+                    has_ending(&answers[0], "ans") && has_ending(other, "out"),
+                    "{both} disagree; remove one"
                 );
+                note = Some(format!("{both} differ, and the first is taken as the answer"));
             }
         }
-        Ok(Case { name: self.name.clone(), input: read(&self.input)?, expected })
+        Ok((Case { name: self.name.clone(), input: read(&self.input)?, expected }, note))
     }
 }
 

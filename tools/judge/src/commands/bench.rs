@@ -6,17 +6,17 @@ use std::time::Duration;
 use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::Scratch;
 
-use super::rules::build_all;
 use crate::arena::Arena;
 use crate::cases::Case;
+use crate::judging::build_all;
 use crate::kit::Kit;
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::progress;
 use crate::project::{self, Member};
-use crate::rounds::Watchlist;
 use crate::run::Limits;
 use crate::verdict::Verdict;
+use crate::watchlist::Watchlist;
 
 const TURNS: usize = 41;
 /// A program gets no more turns on an input once it has had three, and used this much time.

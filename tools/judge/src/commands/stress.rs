@@ -1,23 +1,23 @@
 //! `cp-judge stress`: looking for a small input on which a solution is wrong.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
 use anstream::println;
 use anyhow::{Context, Result};
 
-use super::rules::{Rules, build_all, ensure_interactor};
 use crate::arena::Arena;
-use crate::cases::{self, Case};
+use crate::cases::{Case, Store};
+use crate::judging::{Rules, build_all, ensure_interactor};
 use crate::kit::{Kit, draw};
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::project::{self, Member};
 use crate::report::{Evidence, print_details, print_second_run};
-use crate::rounds::Watchlist;
 use crate::search::{Failure, Generator, Search};
 use crate::solution::{Origin, Solution};
 use crate::verdict::Verdict;
+use crate::watchlist::Watchlist;
 use crate::{explain, text};
 
 const SHOWN_LINES: usize = 40;
@@ -65,7 +65,7 @@ pub fn run(options: &Options) -> Result<bool> {
     let named = || member.as_ref().context("name the problem to stress, or run this in its folder");
     let (mut problem, unwatched) =
         (options.rules.problem(member.as_ref())?, &mut Watchlist::default());
-    ensure_interactor(member.as_ref(), &problem)?;
+    ensure_interactor(&problem)?;
     let mut kit = options.generator.is_none().then(|| Kit::required(named()?)).transpose()?;
     let (mut generator, mut brute) = (options.generator.clone(), options.brute.clone());
     let _built = build_all(
@@ -119,9 +119,13 @@ pub fn run(options: &Options) -> Result<bool> {
         return Ok(true);
     };
     show(&mut failure, &problem, &solution)?;
-    match options.save.clone().or(problem.cases.clone().filter(|_| options.run.is_none())) {
-        Some(folder) => save(&failure.case, &folder, options.save.is_none())?,
-        None => eprintln!("add --save DIR to keep it"),
+    match (&options.save, &options.run) {
+        (Some(folder), _) => save(&failure.case, &Store::in_folder(folder))?,
+        (None, Some(_)) => eprintln!("add --save DIR to keep it"),
+        (None, None) => match problem.cases.twin_of(&failure.case) {
+            Some(twin) => eprintln!("it is already the sample {}", text::visible(&twin.name)),
+            None => save(&failure.case, &problem.cases)?,
+        },
     }
     for picture in kit.map(|mut kit| kit.draw(&failure.case.input)).transpose()?.unwrap_or_default()
     {
@@ -138,7 +142,7 @@ fn show(
     explain::at_once(outcome, problem, solution);
     println!("{} {}", outcome.verdict, text::visible(&case.name));
     print_details(&outcome.details);
-    Evidence::new(problem, SHOWN_LINES).show(case, outcome)?;
+    Evidence::new(problem.outputs.clone(), SHOWN_LINES).show(case, outcome)?;
     print_second_run(&explain::by_running_again(
         outcome,
         &mut Arena::new()?,
@@ -149,15 +153,8 @@ fn show(
     Ok(())
 }
 
-fn save(case: &Case, folder: &Path, unless_known: bool) -> Result<()> {
-    let stored = cases::find(folder).unwrap_or_default().cases;
-    let mut known = stored.iter().filter(|_| unless_known).filter_map(|stored| stored.load().ok());
-    match known.find(|known| known.input == case.input && known.expected == case.expected) {
-        Some(known) => eprintln!("it is already the sample {}", text::visible(&known.name)),
-        None => {
-            let answer = if case.expected.is_some() { " and .out" } else { "" };
-            eprintln!("saved as {}{answer}", text::path(&cases::save(folder, "stress", case)?));
-        }
-    }
+fn save(case: &Case, store: &Store) -> Result<()> {
+    let answer = if case.expected.is_some() { " and .out" } else { "" };
+    eprintln!("saved as {}{answer}", text::path(&store.save("stress", case)?));
     Ok(())
 }

@@ -16,6 +16,8 @@ pub use init::init;
 pub use scaffold::{Details, Scaffold};
 pub use server::Server;
 
+use crate::problem::interactor_advice;
+
 /// What came of one message from the browser.
 pub struct Imported {
     pub name: String,
@@ -45,12 +47,4 @@ pub fn import(workspace: &Workspace, message: &Message) -> Result<Imported> {
     let (added, changes) = resend::merge(&scaffold, &details, tests)?;
     let note = details.is_interactive.then(|| interactor_advice(&scaffold.name)).or(details.note);
     Ok(Imported { source: scaffold.source(), name: scaffold.name, is_new, added, changes, note })
-}
-
-pub fn interactor_advice(name: &str) -> String {
-    format!(
-        "this problem is interactive, so only an interactor can judge it. Write one (docs/interactive.md has a short one), \
-         set `interactor = \"PROGRAM\"` in its Cargo.toml, and put the interactor's inputs in samples/{name}. \
-         `cp-bundle {name}` bundles it unjudged"
-    )
 }

@@ -19,7 +19,7 @@ use crate::program::Program;
 use crate::progress;
 use crate::project::Member;
 use crate::project::cargo::{self, Built, Profile};
-use crate::rounds::Watchlist;
+use crate::watchlist::Watchlist;
 use crate::wire::{receive, send};
 
 pub struct Kit {

@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Member, cargo};
 use crate::program::Program;
-use crate::rounds::Watchlist;
 use crate::run::system::{own_binary, stack_link_flags};
 use crate::solution::{Origin, Solution};
+use crate::watchlist::Watchlist;
 use crate::{progress, text};
 
 /// Enough for a compiler to have written its files.

@@ -13,7 +13,7 @@ use cp_bundle::Workspace;
 use cp_bundle::internal::{Binary, Freshness, Inputs, Scratch, digest, read_dependencies};
 
 use crate::program::Program;
-use crate::rounds::Watchlist;
+use crate::watchlist::Watchlist;
 use crate::{progress, text};
 
 pub enum Profile {

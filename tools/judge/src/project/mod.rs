@@ -16,6 +16,7 @@ use cp_bundle::Workspace;
 use cp_bundle::internal::Binary;
 pub use settings::Settings;
 
+use crate::cases::Store;
 use crate::problem::{DEFAULT_LIMITS, Problem};
 use crate::run::Limits;
 use crate::text;
@@ -137,9 +138,31 @@ impl<'a> Member<'a> {
                 .or_else(judges_stack)
                 .map_or(memory_kib, |mb| mb << 10),
         };
-        let (cases, outputs) =
-            (Some(samples_folder(self.workspace, &name)), Some(self.cache().join("failed")));
-        Ok(Problem { name, cases, limits, referee: settings.referee(&self.folder())?, outputs })
+        Ok(Problem {
+            name,
+            cases: Store::in_folder(&self.samples_folder()),
+            limits,
+            referee: settings.referee(&self.folder())?,
+            is_interactive: settings.interactive,
+            notes: Vec::from_iter(settings.note),
+            warnings: Vec::new(),
+            outputs: Some(self.cache().join("failed")),
+        })
+    }
+
+    pub fn samples_folder(&self) -> PathBuf {
+        samples_folder(self.workspace, &self.name())
+    }
+
+    pub fn manifest(&self) -> PathBuf {
+        self.binary.package.manifest_path.clone().into()
+    }
+
+    /// The file of its source or, for a `main.rs`, the folder that has that and its modules.
+    pub fn own_sources(&self) -> PathBuf {
+        let source = self.source();
+        let has_a_folder = source.ends_with("main.rs") && source.parent() != Some(&self.folder());
+        source.parent().filter(|_| has_a_folder).unwrap_or(source).to_owned()
     }
 
     pub fn folder(&self) -> PathBuf {

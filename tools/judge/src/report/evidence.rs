@@ -9,7 +9,6 @@ use anyhow::{Context, Result};
 use cp_bundle::internal::{Scratch, atomic};
 
 use crate::cases::Case;
-use crate::problem::Problem;
 use crate::text;
 use crate::verdict::Outcome;
 
@@ -22,9 +21,9 @@ pub struct Evidence {
 
 impl Evidence {
     /// What an earlier run has kept goes.
-    pub fn new(problem: &Problem, lines: usize) -> Evidence {
-        problem.outputs.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-        Evidence { lines, folder: problem.outputs.clone() }
+    pub fn new(folder: Option<PathBuf>, lines: usize) -> Evidence {
+        folder.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
+        Evidence { lines, folder }
     }
 
     pub fn show(&mut self, case: &Case, outcome: &Outcome) -> Result<()> {
@@ -76,5 +75,17 @@ impl Evidence {
 fn section(title: &str, lines: Vec<String>) {
     let style = Style::new().dimmed();
     println!("  {style}{title}:{}{style:#}", if lines.is_empty() { " nothing" } else { "" });
-    super::print_details(&lines);
+    print_details(&lines);
+}
+
+pub fn print_details(details: &[String]) {
+    details.iter().for_each(|line| println!("    {line}"));
+}
+
+/// What running the case again has shown. It has a heading, so as not to pass for more output.
+pub fn print_second_run(details: &[String]) {
+    if !details.is_empty() {
+        println!("  run again:");
+        print_details(details);
+    }
 }

@@ -1,100 +1,84 @@
-//! Printing verdicts: a line a case, more for a failure, and a total.
+//! What judging has to tell, as events, and the reporters that listen.
 
 mod evidence;
+mod json;
+mod tally;
+mod terminal;
 
-use anstream::println;
-pub use evidence::Evidence;
+use anyhow::Result;
+pub use evidence::{Evidence, print_details, print_second_run};
+pub use json::{Json, row as json_row};
+pub use tally::Tally;
+pub use terminal::Terminal;
 
+use crate::cases::Case;
+use crate::problem::Problem;
+use crate::solution::Solution;
 use crate::text;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::Outcome;
 
-/// So many failures are named in the total.
-const NAMED_FAILURES: usize = 8;
-
-#[derive(Default)]
-pub struct Report {
-    pub json: bool,
-    /// Whether a case's name alone would not say which problem it is of.
-    pub has_several_problems: bool,
-    /// Those of the longest names.
-    pub widths: (usize, usize),
-    pub passed: usize,
-    ran: usize,
-    failed: Vec<String>,
+pub enum Event<'a> {
+    Started {
+        problems: &'a [String],
+    },
+    /// Something about a problem that does not change from one save to the next.
+    Note {
+        problem: &'a str,
+        text: &'a str,
+    },
+    Warning {
+        text: &'a str,
+    },
+    /// A problem or a case could not be judged.
+    Error {
+        problem: &'a str,
+        error: &'a anyhow::Error,
+    },
+    /// These binaries have no cases.
+    Skipped {
+        names: &'a str,
+    },
+    NotCompiled {
+        problem: &'a Problem,
+        outcome: &'a Outcome,
+    },
+    Built {
+        problem: &'a Problem,
+        solution: &'a Solution,
+    },
+    /// These are about to run.
+    Cases {
+        names: &'a [String],
+    },
+    Judged {
+        problem: &'a Problem,
+        case: &'a Case,
+        outcome: &'a Outcome,
+        /// Finds out more about a failure. It may take a compilation, so it is done on request.
+        run_again: &'a mut dyn FnMut() -> Vec<String>,
+    },
+    Finished {
+        tally: &'a Tally,
+    },
 }
 
-impl Report {
-    pub fn new(json: bool) -> Report {
-        Report { json, ..Report::default() }
-    }
-
-    /// Counts the case, and prints its verdict and the reason.
-    pub fn row(&mut self, problem: &str, case: &str, outcome: &Outcome) {
-        let Outcome { verdict, time, peak_kib, details, .. } = outcome;
-        match verdict {
-            Verdict::Accepted => self.passed += 1,
-            Verdict::Ran => self.ran += 1,
-            _ => self.failure(problem, Some(case)),
-        }
-        if self.json {
-            let row = serde_json::json!({
-                "problem": problem,
-                "case": case,
-                "verdict": verdict.code(),
-                "time_ms": time.as_millis() as u64,
-                "memory_kib": peak_kib,
-                "details": details.join("\n"),
-            });
-            return println!("{row}");
-        }
-        let ((wide, wider), mib) = (self.widths, *peak_kib as f64 / 1024.0);
-        let start = format!("{problem:wide$}  {:wider$}", text::visible(case));
-        match verdict {
-            Verdict::CompileError => println!("{start}  {verdict}"),
-            _ => println!("{start}  {verdict:3} {:5} ms {mib:6.1} MiB", time.as_millis()),
-        }
-        print_details(details);
-    }
-
-    /// Counts a case, or a whole problem, that failed.
-    pub fn failure(&mut self, problem: &str, case: Option<&str>) {
-        self.failed.push(match case.map(text::visible) {
-            Some(case) if self.has_several_problems => format!("{problem} {case}"),
-            Some(case) => case,
-            None => problem.to_owned(),
-        });
-    }
-
-    pub fn failures(&self) -> usize {
-        self.failed.len()
-    }
-
-    pub fn total(&self) {
-        let mut total = format!("{} passed, {} failed", self.passed, self.failed.len());
-        if !self.failed.is_empty() {
-            let more = if self.failed.len() > NAMED_FAILURES { ", …" } else { "" };
-            total += &format!(
-                " ({}{more})",
-                self.failed[..self.failed.len().min(NAMED_FAILURES)].join(", ")
-            );
-        }
-        if self.ran > 0 {
-            total += &format!(", {} ran with no answer", self.ran);
-        }
-        if !self.json {
-            println!("{total}");
-        }
-    }
+pub trait Reporter {
+    fn report(&mut self, event: Event) -> Result<()>;
 }
 
-pub fn print_details(details: &[String]) {
-    details.iter().for_each(|line| println!("    {line}"));
-}
-
-/// What running the case again has shown. It has a heading, so as not to pass for more output.
-pub fn print_second_run(details: &[String]) {
-    if !details.is_empty() {
-        println!("  run again:");
-        print_details(details);
+/// Prints what is no result on standard error, as every reporter does.
+fn print_message(event: &Event, shows_notes: bool) {
+    match event {
+        Event::Note { problem, text } if shows_notes => {
+            eprintln!("note: {problem}: {}", text::visible(text))
+        }
+        Event::Warning { text } => eprintln!("warning: {}", text::visible(text)),
+        Event::Error { problem, error } => eprintln!("error: {problem}: {error:#}"),
+        Event::Skipped { names } => eprintln!("skipped, with no cases: {names}"),
+        Event::Built { solution, .. } => solution
+            .warnings()
+            .iter()
+            .for_each(|text| eprintln!("warning: {}", text::visible(text))),
+        _ => {}
     }
 }

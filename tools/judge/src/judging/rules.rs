@@ -7,12 +7,12 @@ use anyhow::Result;
 use cp_bundle::Workspace;
 use serde::{Deserialize, Serialize};
 
-use crate::problem::Problem;
+use crate::problem::{Problem, interactor_advice};
 use crate::program::Program;
 use crate::project::Member;
 use crate::project::cargo::{Built, make_runnable};
 use crate::referee::{Comparison, Convention, Opponent};
-use crate::rounds::Watchlist;
+use crate::watchlist::Watchlist;
 
 #[derive(Clone, Default, clap::Args, Serialize, Deserialize)]
 #[command(group = clap::ArgGroup::new("opponent").multiple(true))]
@@ -78,14 +78,8 @@ pub fn build_all<'a>(
 }
 
 /// Fails if the problem is interactive and there is nobody to talk to.
-pub fn ensure_interactor(member: Option<&Member>, problem: &Problem) -> Result<()> {
-    let Some(member) = member.filter(|_| problem.referee.interactor.is_none()) else {
-        return Ok(());
-    };
-    anyhow::ensure!(
-        !member.settings()?.interactive,
-        "{}",
-        crate::import::interactor_advice(&member.name())
-    );
+pub fn ensure_interactor(problem: &Problem) -> Result<()> {
+    let is_ready = !problem.is_interactive || problem.referee.interactor.is_some();
+    anyhow::ensure!(is_ready, "{}", interactor_advice(&problem.name));
     Ok(())
 }

@@ -1,7 +1,4 @@
 //! The files that a verdict depends on, and how they looked when it was given.
-//!
-//! We look at them again and again, where others would have the system report changes. That also
-//! sees a link that is pointed elsewhere, a folder that is not there yet, and a network drive.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -10,10 +7,10 @@ use std::path::{Path, PathBuf};
 use cp_bundle::internal::{atomic, canonical, digest, files_under};
 use serde::{Deserialize, Serialize};
 
-/// One that has nowhere to report to does nothing.
+/// Outside `--watch` and `contest` there is no report file, and nothing is recorded.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Watchlist {
-    /// Each file or folder, with its [`look`].
+    /// Each file or folder, with its [`fingerprint`].
     certain: BTreeMap<PathBuf, u64>,
     /// The sources that a build under way, or one that failed, might read.
     suspected: BTreeMap<PathBuf, u64>,
@@ -30,7 +27,10 @@ impl Watchlist {
     }
 
     pub fn of(paths: impl IntoIterator<Item = PathBuf>) -> Watchlist {
-        Watchlist { certain: paths.into_iter().map(with_look).collect(), ..Watchlist::default() }
+        Watchlist {
+            certain: paths.into_iter().map(with_fingerprint).collect(),
+            ..Watchlist::default()
+        }
     }
 
     pub fn read(report: &Path) -> Option<Watchlist> {
@@ -44,7 +44,7 @@ impl Watchlist {
                 let earlier = self.suspected.get(&path).copied();
                 self.certain
                     .entry(path)
-                    .or_insert_with_key(|path| earlier.unwrap_or_else(|| look(path)));
+                    .or_insert_with_key(|path| earlier.unwrap_or_else(|| fingerprint(path)));
             }
             self.publish();
         }
@@ -55,7 +55,9 @@ impl Watchlist {
         if self.report.is_some() {
             let files = packages.iter().flat_map(|folder| files_under(folder));
             self.suspected.extend(
-                files.filter(|file| !others.contains(file) && !is_an_editors(file)).map(with_look),
+                files
+                    .filter(|file| !others.contains(file) && !is_an_editors(file))
+                    .map(with_fingerprint),
             );
             self.packages.extend(packages.iter().map(|folder| (folder.clone(), listing(folder))));
             self.publish();
@@ -76,8 +78,12 @@ impl Watchlist {
         }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.certain.is_empty()
+    }
+
     pub fn has_changed(&self) -> bool {
-        self.certain.iter().chain(&self.suspected).any(|(path, &was)| look(path) != was)
+        self.certain.iter().chain(&self.suspected).any(|(path, &was)| fingerprint(path) != was)
             || self.packages.iter().any(|(folder, &was)| listing(folder) != was)
     }
 
@@ -89,13 +95,13 @@ impl Watchlist {
     }
 }
 
-fn with_look(path: PathBuf) -> (PathBuf, u64) {
-    let look = look(&path);
-    (path, look)
+fn with_fingerprint(path: PathBuf) -> (PathBuf, u64) {
+    let fingerprint = fingerprint(&path);
+    (path, fingerprint)
 }
 
 /// A number that changes with the file, or with any file in the folder.
-fn look(path: &Path) -> u64 {
+fn fingerprint(path: &Path) -> u64 {
     let of_file = |path: &Path| {
         fs::metadata(path)
             .ok()
@@ -125,8 +131,11 @@ fn listing(package: &Path) -> u64 {
     digest(std::collections::BTreeSet::from_iter(files_under(package).filter(is_module)))
 }
 
-/// What editors write beside the file that is being edited.
-fn is_an_editors(path: &Path) -> bool {
+/// Whether it is a backup, a lock or a half-written file, as editors keep beside the real one.
+pub fn is_an_editors(path: &Path) -> bool {
+    const ENDINGS: [&str; 9] =
+        ["~", ".bak", ".bk", ".orig", ".swp", ".swx", ".tmp", "_tmp___", "_old___"];
     let name = path.file_name().unwrap_or_default().to_string_lossy();
-    name.starts_with('#') || name.ends_with('~')
+    // Vim makes a file `4913` to see whether it may write in a folder.
+    name.starts_with(['#', '.']) || name == "4913" || ENDINGS.iter().any(|end| name.ends_with(end))
 }

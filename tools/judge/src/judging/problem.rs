@@ -1,0 +1,180 @@
+//! Judging one problem: building its programs, and running its cases.
+
+use anyhow::{Result, bail, ensure};
+
+use super::{Judging, Subject, build_all, ensure_interactor};
+use crate::arena::Arena;
+use crate::cases::{Case, Found, Stored};
+use crate::kit::Kit;
+use crate::problem::Problem;
+use crate::project::CompileError;
+use crate::project::cargo::Built;
+use crate::report::Event;
+use crate::solution::{Origin, Solution};
+use crate::verdict::{Outcome, Verdict};
+use crate::{explain, progress, text};
+
+/// A problem whose programs are built and whose cases are found.
+pub struct Prepared<'a> {
+    pub subject: Subject<'a>,
+    pub problem: Problem,
+    pub solution: Solution,
+    stored: Vec<Stored>,
+    kit: Option<Kit>,
+    arena: Arena,
+    /// The checker and the interactor, which must be kept while they are run.
+    _opponents: Vec<Built>,
+}
+
+impl<'a> Judging<'a> {
+    /// Nothing if the solution does not compile, which is then its verdict.
+    pub(super) fn prepare(&mut self, subject: Subject<'a>) -> Result<Option<Prepared<'a>>> {
+        let member = subject.member();
+        let own_files =
+            member.iter().flat_map(|member| [member.manifest(), member.source().to_owned()]);
+        self.watched.add(own_files);
+        let mut problem = self.options.problem(subject)?;
+        for text in &problem.notes {
+            self.reporter.report(Event::Note { problem: &problem.name, text })?;
+        }
+        for text in &problem.warnings {
+            self.reporter.report(Event::Warning { text })?;
+        }
+        let stored = self.find_cases(&problem)?;
+        let Some(solution) = self.build(subject, &problem)? else { return Ok(None) };
+        ensure_interactor(&problem)?;
+        let _opponents = build_all(problem.referee.programs(), self.workspace, self.watched)?;
+        let kit = match member.filter(|_| !self.options.debug) {
+            Some(member) => Kit::of(&member, self.watched)?,
+            None => None,
+        };
+        Ok(Some(Prepared {
+            subject,
+            problem,
+            solution,
+            stored,
+            kit,
+            arena: Arena::new()?,
+            _opponents,
+        }))
+    }
+
+    fn find_cases(&mut self, problem: &Problem) -> Result<Vec<Stored>> {
+        self.watched.add(problem.cases.places());
+        let Found { cases, strays } = problem.cases.find()?;
+        for stray in strays {
+            let text = format!("{} fits no layout of cases, and is not judged", text::path(&stray));
+            self.reporter.report(Event::Warning { text: &text })?;
+        }
+        // Such a problem has no cases, but there may still be a compile error to show.
+        let lacks_interactor = problem.is_interactive && problem.referee.interactor.is_none();
+        ensure!(
+            !cases.is_empty() || lacks_interactor,
+            "there are no samples: put NAME.in and NAME.out in {}",
+            problem.cases.home().map_or(String::new(), text::path)
+        );
+        Ok(cases)
+    }
+
+    fn build(&mut self, subject: Subject, problem: &Problem) -> Result<Option<Solution>> {
+        let (options, stack_kib) = (self.options, problem.limits.stack_kib);
+        let built = match (subject, options.run.as_ref()) {
+            (Subject::Program(program), _) | (_, Some(program)) => {
+                self.watched.add(program.files());
+                Ok(Solution::new(program.clone(), Origin::Command))
+            }
+            (Subject::Problem(member), None) if options.debug => {
+                member.debug_solution(stack_kib, self.watched)
+            }
+            (Subject::Problem(member), None) => {
+                member.solution(options.rules.judge.as_deref(), stack_kib, self.watched)
+            }
+        };
+        match built.map_err(anyhow::Error::downcast) {
+            Ok(solution) => {
+                self.reporter.report(Event::Built { problem, solution: &solution })?;
+                Ok(Some(solution))
+            }
+            Err(Ok(CompileError(words))) => {
+                let details = words.lines().map(text::visible).collect();
+                let outcome = Outcome::without_a_run(Verdict::CompileError, details);
+                self.tally.count(&problem.name, "compile", outcome.verdict);
+                self.reporter.report(Event::NotCompiled { problem, outcome: &outcome })?;
+                Ok(None)
+            }
+            Err(Err(error)) => Err(error),
+        }
+    }
+
+    pub(super) fn judge_cases(&mut self, prepared: &mut Prepared) -> Result<()> {
+        let large = self.large_cases(prepared)?;
+        let stored = std::mem::take(&mut prepared.stored);
+        let names =
+            stored.iter().map(|case| &*case.name).chain(large.iter().map(|case| &*case.name));
+        let picked = self.pick(&Vec::from_iter(names))?;
+        self.reporter.report(Event::Cases { names: &picked })?;
+
+        let before = self.tally.decided();
+        for stored in stored.iter().filter(|case| picked.contains(&case.name)) {
+            match stored.load() {
+                Ok((case, note)) => {
+                    for text in note.into_iter().chain(prepared.complaint_about(&case)?) {
+                        self.reporter
+                            .report(Event::Note { problem: &prepared.problem.name, text: &text })?;
+                    }
+                    self.judge_case(prepared, &case)?;
+                }
+                Err(error) => self.fail(&prepared.problem.name, Some(&stored.name), &error)?,
+            }
+        }
+        for case in large.iter().filter(|case| picked.contains(&case.name)) {
+            self.judge_case(prepared, case)?;
+        }
+        ensure!(self.tally.decided() > before, "no case has an answer, so nothing was judged");
+        Ok(())
+    }
+
+    /// The kit's full-size cases.
+    fn large_cases(&self, prepared: &mut Prepared) -> Result<Vec<Case>> {
+        let Some(kit) = prepared.kit.as_mut().filter(|_| self.options.may_pick_under("large"))
+        else {
+            return Ok(Vec::new());
+        };
+        let in_folder = |case: Case| Case { name: format!("large/{}", case.name), ..case };
+        Ok(kit.large()?.into_iter().map(in_folder).collect())
+    }
+
+    /// Those of `names` that `--case` asks for.
+    fn pick(&self, names: &[&str]) -> Result<Vec<String>> {
+        self.options.pick(names).or_else(|unknown| {
+            bail!(
+                "there is no case {unknown:?}; the cases are {}",
+                text::around(&names.join(", "), 0)
+            )
+        })
+    }
+
+    fn judge_case(&mut self, prepared: &mut Prepared, case: &Case) -> Result<()> {
+        let Prepared { problem, solution, arena, .. } = prepared;
+        let progress = progress::spinner(&format!("running {}", text::visible(&case.name)));
+        let mut outcome = problem.judge(arena, &solution.program, case)?;
+        drop(progress);
+        explain::at_once(&mut outcome, problem, solution);
+        self.tally.count(&problem.name, &case.name, outcome.verdict);
+        let run_again = &mut || explain::by_running_again(&outcome, arena, problem, solution, case);
+        self.reporter.report(Event::Judged { problem, case, outcome: &outcome, run_again })
+    }
+}
+
+impl Prepared<'_> {
+    fn complaint_about(&mut self, case: &Case) -> Result<Option<String>> {
+        let Some(kit) = &mut self.kit else { return Ok(None) };
+        let words = |complaint| {
+            format!(
+                "{} is outside the statement's bounds ({complaint}), and is run anyway",
+                case.name
+            )
+        };
+        Ok(kit.validate(&case.input)?.map(words))
+    }
+}
