@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::assemble::{Assembler, Draft};
 use crate::cargo::{LocalSettings, Prebuilt, Workspace};
-use crate::confirm::{Difference, Program, compare, with_file_macros_settled};
+use crate::confirm::{Difference, Program, compare, debug_prints, with_file_macros_settled};
 use crate::disk::{Disk, canonical};
 use crate::graph::{Edition, Graph};
 use crate::ids::CrateId;
@@ -66,6 +66,8 @@ pub struct Candidate {
     /// The bytes of each crate.
     pub shares: Vec<(CrateId, usize)>,
     pub map: SourceMap,
+    /// The line and column of each `dbg!` that is compiled.
+    pub debug_prints: Vec<(usize, usize)>,
 }
 
 /// The attempts so far, and what each has made.
@@ -238,6 +240,7 @@ impl Maker<'_, '_> {
         }
         Ok(Candidate {
             is_confirmed: difference.is_none(),
+            debug_prints: debug_prints(&ir),
             ..self.candidate(draft, text, warnings)
         })
     }
@@ -297,6 +300,7 @@ impl Maker<'_, '_> {
             text,
             rustc: self.judges_rustc(),
             is_confirmed: false,
+            debug_prints: Vec::new(),
             warnings,
             shares: draft.printed.shares.clone(),
             map: SourceMap::new(&draft.printed, self.assembler.sources, self.inputs.graph),

@@ -54,9 +54,11 @@ pub mod internal {
     pub use crate::confirm::FILE_NAME;
     pub use crate::disk::{
         Inputs, Scratch, atomic, canonical, digest, files_under, modified, read_dependencies,
+        read_json,
     };
-    pub use crate::output::{Owner, Place};
+    pub use crate::output::{Facts, Owner, Place};
     pub use crate::pipeline::Job;
+    pub use crate::rustc::BrokenCompiler;
 }
 
 #[cfg(test)]

@@ -1,5 +1,6 @@
 //! A finished bundle, and what can be done with it.
 
+use std::fmt;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
@@ -10,7 +11,7 @@ use crate::disk::{Inputs, atomic, canonical};
 use crate::graph::Graph;
 use crate::ids::CrateId;
 use crate::print::Printed;
-use crate::rustc::Rustc;
+use crate::rustc::{BrokenCompiler, Rustc};
 use crate::syntax::Sources;
 
 /// One source file for a judge.
@@ -30,11 +31,33 @@ pub struct Bundle {
     /// Every local file and variable that was asked for, present or not.
     #[doc(hidden)]
     pub seen: Inputs,
+    #[doc(hidden)]
+    pub facts: Facts,
     pub(crate) map: SourceMap,
     /// The root files of the workspace's other targets.
     #[serde(skip)]
     pub(crate) protected: Vec<PathBuf>,
     pub(crate) rustc: Rustc,
+}
+
+/// What the summary says, for a program to read.
+#[derive(Debug, Serialize, Deserialize)]
+pub struct Facts {
+    /// Its size against the judge's limit, in words.
+    pub size: String,
+    /// 2021 or 2024.
+    pub edition: u16,
+    /// Whether it is the same code as the Cargo build.
+    pub is_confirmed: bool,
+    /// The line and column of each `dbg!` that is compiled for the judge.
+    pub debug_prints: Vec<(usize, usize)>,
+}
+
+impl fmt::Display for Facts {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let check = if self.is_confirmed { ", same code" } else { "" };
+        write!(out, "{}, edition {}{check}", self.size, self.edition)
+    }
 }
 
 impl Bundle {
@@ -82,6 +105,7 @@ impl Bundle {
         if let Some(error) = report.errors().next() {
             bail!("{}", error.rendered.as_ref().unwrap_or(&error.message));
         }
+        ensure!(program.exists(), BrokenCompiler("the compiler made no program".to_owned()));
         Ok(())
     }
 

@@ -12,7 +12,7 @@ use crate::graph::{Crate, Edition, Graph, Role};
 use crate::judge::Judge;
 use crate::limits::{self, Excessive};
 use crate::load::{load, unnamed};
-use crate::output::Bundle;
+use crate::output::{Bundle, Facts};
 use crate::prune::runaway_macro;
 use crate::rustc::{Compiler, cfgs_in};
 use crate::settle::Environment;
@@ -215,7 +215,7 @@ impl<'a> Job<'a> {
     fn finish(&self, best: Candidate, graph: &Graph, disk: Disk) -> Result<Bundle> {
         let Job { judge, options, .. } = self;
         let (shares, edition) = (shares(&best, graph), best.rustc.edition);
-        let Candidate { text, mut warnings, is_confirmed, rustc, map, .. } = best;
+        let Candidate { text, mut warnings, is_confirmed, rustc, map, debug_prints, .. } = best;
         let size = judge.measure(&text).map_err(|size| {
             let remedies = match (options.minify || self.minifies_to_fit, options.no_check) {
                 (true, _) => "",
@@ -233,9 +233,8 @@ impl<'a> Job<'a> {
                 judge.edition
             ));
         }
-        let check = if is_confirmed { ", same code" } else { "" };
-        let summary =
-            format!("{}: {size}, edition {edition}{check}: {shares}", self.binary.target.name);
+        let facts = Facts { size, edition: edition as u16, is_confirmed, debug_prints };
+        let summary = format!("{}: {facts}: {shares}", self.binary.target.name);
 
         let mut seen = disk.seen.into_inner();
         let manifests = graph.crates.iter().map(|krate| krate.package.folder.join("Cargo.toml"));
@@ -257,6 +256,7 @@ impl<'a> Job<'a> {
             inputs,
             has_other_inputs,
             seen,
+            facts,
             map,
             protected,
             rustc,

@@ -1,9 +1,9 @@
 //! Running bare `rustc`.
 
 use std::collections::BTreeSet;
-use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::{fmt, fs};
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
@@ -31,13 +31,26 @@ pub struct Compiler {
     pub minor: u64,
 }
 
+/// The compiler is missing or does not work, so nothing is known about the user's code.
+#[derive(Debug)]
+pub struct BrokenCompiler(pub String);
+
+impl fmt::Display for BrokenCompiler {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        out.write_str(&self.0)
+    }
+}
+
+impl std::error::Error for BrokenCompiler {}
+
 impl Compiler {
     pub fn ask(program: PathBuf, folder: &Path) -> Result<Compiler> {
         let identity = printed(Command::new(&program).current_dir(folder).arg("-vV"))?;
         let field = |name| identity.lines().find_map(|line| line.strip_prefix(name));
         let minor = field("release: 1.").and_then(|rest| rest.split('.').next()?.parse().ok());
-        let (host, minor) = (field("host: ").map(str::to_owned).zip(minor))
-            .with_context(|| format!("{} does not answer like rustc", program.display()))?;
+        let (host, minor) = (field("host: ").map(str::to_owned).zip(minor)).with_context(|| {
+            BrokenCompiler(format!("{} does not answer like rustc", program.display()))
+        })?;
         Ok(Compiler { program, folder: folder.to_owned(), identity, host, minor })
     }
 
@@ -64,8 +77,10 @@ fn printed(command: &mut Command) -> Result<String> {
     let output = command.output().with_context(|| format!("cannot run {name}"))?;
     ensure!(
         output.status.success(),
-        "{name} failed: {}",
-        String::from_utf8_lossy(&output.stderr).trim()
+        BrokenCompiler(format!(
+            "{name} failed: {}",
+            String::from_utf8_lossy(&output.stderr).trim()
+        ))
     );
     Ok(String::from_utf8(output.stdout)?)
 }
@@ -111,7 +126,14 @@ impl Report {
         let diagnostics = stderr.lines().filter_map(|line| serde_json::from_str(line).ok());
         let report = Report { diagnostics: diagnostics.collect() };
         if !output.status.success() && report.succeeded() {
-            bail!("{name} failed: {}", stderr.trim());
+            bail!(BrokenCompiler(format!("{name} failed: {}", stderr.trim())));
+        }
+        // It has no linker, or no std.
+        let is_about_itself = |error: &&Diagnostic| {
+            error.message.starts_with("linker `") || error.message == "can't find crate for `std`"
+        };
+        if let Some(error) = report.errors().find(is_about_itself) {
+            bail!(BrokenCompiler(format!("{name} cannot work: {}", error.message)));
         }
         Ok(report)
     }

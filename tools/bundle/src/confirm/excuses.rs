@@ -62,6 +62,19 @@ fn is_from_dbg(constant: &str) -> bool {
     constant.contains(&format!("[{PLACE_MARK}"))
 }
 
+/// The line and column of each `dbg!` in the IR of a bundle.
+pub fn debug_prints(ir: &str) -> Vec<(usize, usize)> {
+    let place_in = |rest: &str| {
+        let (_, numbers) = rest.split(']').next()?.split_once(':')?;
+        let (line, column) = numbers.split_once(':').unwrap_or((numbers, "1"));
+        Some((line.parse().ok()?, column.parse().ok()?))
+    };
+    let mut places =
+        Vec::from_iter(ir.split(&format!("[{PLACE_MARK}")).skip(1).filter_map(place_in));
+    places.sort_unstable();
+    places
+}
+
 /// Whether two lines differ only in the length of a `dbg!`'s text.
 pub fn pass_a_place(bundle: &Program, from: Symbol, [left, right]: [&Line; 2]) -> bool {
     let without_numbers =

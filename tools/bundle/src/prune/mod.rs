@@ -5,9 +5,9 @@
 //! | The solution | Always |
 //! | An item, import or macro | A path in code that stays resolves to it, under any `cfg` |
 //! | A macro's arm | A call that stays takes it. If the arm cannot be told, all stay |
-//! | A trait's impl | Its trait and the types in its header stay. So `Drop`, which nothing names, does |
+//! | A trait's impl | Its trait and the type that it is for stay. So `Drop`, which nothing names, does |
 //! | A method in such an impl | The trait's own method stays, or the trait is from outside |
-//! | Any other method | Its type or trait stays, and code that stays mentions its name |
+//! | Any other method | Its type or trait stays, and code that stays mentions its name or uses the trait as `dyn` |
 //! | An allocator, a `no_mangle` or `used` item | Its crate is linked |
 //!
 //! They never ask what runs, so what they keep is *portable*: enough for any compiler, system and

@@ -26,7 +26,9 @@ pub fn is_entry_point(node: &Node) -> bool {
 
 /// The ways in which an item can take effect unnamed. It does if all subjects of one way are used.
 pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Header> {
-    let way = |subjects| vec![Header { subjects, ..Header::default() }];
+    let way = |subjects: Subjects| {
+        vec![Header { anchors: subjects.clone(), subjects, ..Header::default() }]
+    };
     let node = &tree[id];
     // By the orphan rule, a crate's impls matter only if something of that crate is used.
     let with_its_crate = vec![vec![tree.root(node.krate)]];
@@ -60,6 +62,7 @@ pub fn effects(tree: &Tree, names: &Names, id: NodeId) -> Vec<Header> {
                 let of_trait = code.iter().any(|token| token.is("for"));
                 let mut header = parse_header(tree, names, id, &code, of_trait, &parameters);
                 header.subjects.extend(with_its_crate.clone());
+                header.anchors.extend(with_its_crate.clone());
                 header
             };
             outward_impls(tokens).map(header_of).collect()
@@ -149,6 +152,9 @@ pub type Subjects = Vec<Vec<NodeId>>;
 #[derive(Default)]
 pub struct Header {
     pub subjects: Subjects,
+    /// Those of them that code must name: the trait, and the outermost type that it is for.
+    /// Inference can choose the rest, as `Deck::default()` does with `impl Default for Deck<Dice>`.
+    pub anchors: Subjects,
     /// Its trait, under each `cfg`. Empty if the trait may be outside the tree, or there is none.
     pub traits: Vec<NodeId>,
     /// The last segment of that trait's path, as it is written.
@@ -198,11 +204,30 @@ fn parse_header(
         header.subjects.truncate(1);
         note_outside_types(names, id, tokens, parameters, &mut header);
     }
+    header.anchors.extend((!header.traits.is_empty()).then(|| header.traits.clone()));
+    let mut outermost = Subjects::new();
+    subjects(tree, names, id, outermost_type(tokens), parameters, &mut outermost);
+    header.anchors.extend(outermost.into_iter().next());
+    if header.anchors.is_empty() {
+        header.anchors = header.subjects.clone();
+    }
     header.is_for_own_values =
         header.outside_words.is_empty() && !tokens.iter().any(|token| token.is("&"));
     let unambiguous = header.subjects.iter().filter(|nodes| nodes.len() == 1);
     header.certain_words.extend(unambiguous.map(|nodes| tree[nodes[0]].name().to_owned()));
     header
+}
+
+/// The `Deck` of `Trait for &'a mut Deck<Dice>`.
+fn outermost_type(header: &[Token]) -> &[Token] {
+    let after_for = header.iter().position(|token| token.is("for")).map_or(0, |at| at + 1);
+    let is_prefix =
+        |token: &&Token| token.kind == Kind::Lifetime || token.is_any(&["&", "mut", "dyn"]);
+    let rest = &header[after_for + header[after_for..].iter().take_while(is_prefix).count()..];
+    match Path::at(rest) {
+        Some((_, length)) if !rest.get(length).is_some_and(|next| next.is("!")) => &rest[..length],
+        _ => &[],
+    }
 }
 
 fn note_outside_types(
@@ -251,7 +276,7 @@ fn note_outside_types(
     });
 }
 
-fn after_generics(tokens: &[Token]) -> &[Token] {
+pub fn after_generics(tokens: &[Token]) -> &[Token] {
     if !tokens.first().is_some_and(|first| first.is("<")) {
         return tokens;
     }

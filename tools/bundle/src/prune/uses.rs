@@ -33,11 +33,13 @@ pub enum Need {
     /// The traits that a glob inside a function brings into scope from this module.
     TraitsOf(NodeId),
     Arm(NodeId, usize),
+    /// The trait is used as `dyn`, whose table holds all its methods, called or not.
+    Vtable(NodeId),
     /// A bound or a `derive` names this type or trait from outside the tree.
     Outside(String),
     /// The code takes another way on the machines of this condition.
     Branch(Condition),
-    /// There is an impl inside the item's body.
+    /// The item's body has an impl of a trait from outside the tree.
     InnerImpl,
     Note(Finding),
     /// A macro call broke a limit, and was not followed any further.

@@ -98,6 +98,8 @@ struct Seen<'a> {
     modules: HashMap<NodeId, Level>,
     /// The needs of kind `AnyNamed` that are met already.
     named_anywhere: HashSet<(&'a str, CrateId, Level)>,
+    /// The traits that are used as `dyn`.
+    vtables: HashSet<NodeId>,
     /// Names that impls inside functions define.
     defined: HashSet<&'a str>,
     /// The outside traits that bounds name.

@@ -144,6 +144,8 @@ impl<'a> Marker<'a> {
                         .for_each(|&id| self.mark(id, Level::Used));
                 }
             }
+            // A tight plan has the methods of each table among its instances.
+            &Need::Vtable(id) if self.plan.tight.is_none() => self.mark_vtable(id),
             &Need::Arm(definition, arm) => {
                 self.live.arms.insert((definition, arm));
             }
@@ -156,7 +158,21 @@ impl<'a> Marker<'a> {
                 }
                 self.live.findings.add(finding.clone());
             }
-            Need::TooMuch { .. } | Need::Branch(_) | Need::InnerImpl => {}
+            Need::TooMuch { .. } | Need::Branch(_) | Need::InnerImpl | Need::Vtable(_) => {}
+        }
+    }
+
+    fn mark_vtable(&mut self, id: NodeId) {
+        let (analysis, tree) = (self.analysis, self.analysis.tree);
+        if !matches!(tree[id].item, Item::Trait) || !self.seen.vtables.insert(id) {
+            return;
+        }
+        tree.members(id).into_iter().for_each(|member| self.mark(member, Level::Used));
+        // The trait's own text is only its header, which names the traits that it builds on.
+        for usage in analysis.uses(id) {
+            if let Need::Path(found) = &usage.need {
+                found.nodes.iter().for_each(|&above| self.mark_vtable(above));
+            }
         }
     }
 

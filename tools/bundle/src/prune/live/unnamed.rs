@@ -21,7 +21,9 @@ impl Marker<'_> {
     /// A trait's impl is used without being named, once its trait and its types are.
     fn mark_impls(&mut self) {
         for (id, header) in &self.analysis.effects {
-            let level = self.level_of_subjects(&header.subjects);
+            // Where inference has chosen a type on this machine, a tight plan has the instance.
+            let needed = if self.plan.tight.is_some() { &header.subjects } else { &header.anchors };
+            let level = self.level_of_subjects(needed);
             self.mark(
                 *id,
                 if self.is_idle(*id, level) { self.level_of_idle_impl(*id, header) } else { level },

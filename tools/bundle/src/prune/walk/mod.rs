@@ -11,6 +11,7 @@ use std::collections::HashSet;
 
 use self::block::Block;
 use super::Condition;
+use super::rules::after_generics;
 use super::uses::{Finding, Need, Rewrite, Use};
 use crate::graph::{Graph, Role};
 use crate::ids::{CrateId, NodeId};
@@ -169,7 +170,7 @@ impl Walker<'_> {
                 }
             }
             Kind::Ident if first.is("impl") && !self.blocks.is_empty() => {
-                self.need(Need::InnerImpl)
+                self.inner_impl(&rest[1..])
             }
             Kind::Ident if follows(&["fn"]) && self.blocks.is_empty() => {}
             Kind::Ident if follows(&["fn"]) => {
@@ -183,6 +184,9 @@ impl Walker<'_> {
                 }
                 if follows(&["const"]) && !self.blocks.is_empty() {
                     self.need(Need::TraitMember(first.name().to_owned()));
+                }
+                if is_in_a_dyn_type(before) {
+                    self.trait_object(&path);
                 }
                 // In `<T>::name`, the `::` begins no path.
                 let continues = path.global && follows(&[">", ">>"]);
@@ -198,6 +202,26 @@ impl Walker<'_> {
         1
     }
 
+    /// `header` is what follows the word `impl`, inside a body.
+    fn inner_impl(&mut self, header: &[Token]) {
+        let header = after_generics(header);
+        let is_of_a_trait =
+            header.iter().take_while(|token| !token.is("{")).any(|token| token.is("for"));
+        let is_ours =
+            |(path, _)| !self.names.resolve(self.at, &path, Namespace::Type).found.nodes.is_empty();
+        if is_of_a_trait && !Path::at(header).is_some_and(is_ours) {
+            self.need(Need::InnerImpl);
+        }
+    }
+
+    fn trait_object(&mut self, path: &Path) {
+        for meaning in self.meanings(path) {
+            for id in self.names.resolve(self.at, &meaning, Namespace::Type).found.nodes {
+                self.need(Need::Vtable(id));
+            }
+        }
+    }
+
     fn members(&mut self, segments: &[Token]) {
         for segment in segments {
             self.need(Need::Member(segment.name().to_owned()));
@@ -205,9 +229,9 @@ impl Walker<'_> {
     }
 
     fn path(&mut self, path: &Path) {
-        // A lone `self` is a value, and a lone name is never a crate.
+        // A lone `self` is a value, `_` names nothing, and a lone name is never a crate.
         let is_lone = path.as_name().is_some();
-        if is_lone && path.last().is_any(&["self", "crate", "super"]) {
+        if is_lone && path.last().is_any(&["self", "crate", "super", "_"]) {
             return;
         }
         if self.mode.in_attribute {
@@ -336,4 +360,15 @@ impl Walker<'_> {
             false => Rewrite::Crate { module, name, target },
         });
     }
+}
+
+/// Whether what comes after `before` is a bound of `dyn A + B`, or of `dyn for<'a> A`.
+fn is_in_a_dyn_type(before: &[Token]) -> bool {
+    let is_part = |token: &&Token| {
+        token.kind == Kind::Lifetime
+            || token.is_name()
+            || token.is_any(&["+", "::", "for", "<", ">"])
+    };
+    before.last().is_some_and(|last| last.is_any(&["dyn", "+", ">"]))
+        && before.iter().rev().find(|token| !is_part(token)).is_some_and(|token| token.is("dyn"))
 }
