@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{bench, contest, listen, new, show, stress, test, worker};
+use crate::commands::{self, add, bench, contest, listen, new, show, stress, test, worker};
 use crate::{import, judging, run, watch};
 
 /// One of the ports that Competitive Companion sends to.
@@ -35,6 +35,19 @@ enum Command {
         /// Put the bundle on the clipboard too
         #[arg(long)]
         copy: bool,
+    },
+    /// Run a solution as it is judged, on this terminal's input and output
+    Run {
+        /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
+        problem: Option<String>,
+        /// Use Cargo's debug build, with debug assertions and overflow checks
+        #[arg(long)]
+        debug: bool,
+    },
+    /// Add a case from standard input: the input, then a line --- and the answer, if it is known
+    Add {
+        /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
+        problem: Option<String>,
     },
     /// Start a workspace
     Init {
@@ -83,24 +96,22 @@ enum Command {
 
 /// Runs the command line. The status is 0 for success, 1 for a failure and 2 for wrong arguments.
 pub fn main() -> ExitCode {
-    match dispatch(Arguments::parse().command) {
-        Ok(true) => ExitCode::SUCCESS,
-        Ok(false) => ExitCode::FAILURE,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    dispatch(Arguments::parse().command).unwrap_or_else(|error| {
+        eprintln!("error: {error:#}");
+        ExitCode::FAILURE
+    })
 }
 
-/// Returns whether everything passed.
-fn dispatch(command: Command) -> Result<bool> {
+fn dispatch(command: Command) -> Result<ExitCode> {
+    let status = |has_passed| if has_passed { ExitCode::SUCCESS } else { ExitCode::FAILURE };
     match command {
-        Command::Test(options) => return test::run(&options),
-        Command::Stress(options) => return stress::run(&options),
+        Command::Test(options) => return test::run(&options).map(status),
+        Command::Stress(options) => return stress::run(&options).map(status),
+        Command::Run { problem, debug } => return commands::run::run(problem.as_deref(), debug),
+        Command::Add { problem } => add::run(problem.as_deref())?,
         Command::Bench(options) => bench::run(&options)?,
         Command::New { name, template, kit } => new::run(&name, template.as_deref(), kit)?,
-        Command::Contest { port, copy } => contest::run(port, copy)?,
+        Command::Contest { port, copy } => return contest::run(port, copy),
         Command::Init { folder } => {
             import::init(&folder.unwrap_or(".".into()))?;
             eprintln!("made a workspace; in it, run `cp-judge contest`, or `cp-judge new NAME`");
@@ -110,12 +121,12 @@ fn dispatch(command: Command) -> Result<bool> {
             clap_complete::generate(shell, &mut Arguments::command(), "cp-judge", &mut script);
             std::io::stdout().write_all(&script)?;
         }
-        Command::Worker => return worker::run(),
+        Command::Worker => return worker::run().map(status),
         Command::Listen { port, once } => listen::run(port, once)?,
         Command::Show { problem, file, svg } => {
             show::run(&problem, file.as_deref(), svg.as_deref())?
         }
         Command::Launch => run::serve()?,
     }
-    Ok(true)
+    Ok(ExitCode::SUCCESS)
 }

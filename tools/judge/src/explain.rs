@@ -7,12 +7,14 @@ use cp_bundle::internal::{FILE_NAME, Owner, Place};
 use crate::arena::Arena;
 use crate::cases::Case;
 use crate::problem::Problem;
+use crate::referee::Comparison;
 use crate::run::Limits;
 use crate::solution::{Origin, Solution};
 use crate::text;
 use crate::verdict::{Outcome, Verdict};
 
 const SHOWN_MESSAGE_LINES: usize = 3;
+const MUCH_STDERR_BYTES: u64 = 8 << 10;
 
 /// What a Rust program says when it panics.
 struct Panic {
@@ -24,7 +26,8 @@ struct Panic {
 }
 
 /// Adds what can be told at once, and puts the user's own places in place of the bundle's.
-pub fn at_once(outcome: &mut Outcome, problem: &Problem, solution: &Solution) {
+pub fn at_once(outcome: &mut Outcome, problem: &Problem, solution: &Solution, case: &Case) {
+    outcome.details.extend(near_miss(outcome, problem, case).unwrap_or_default());
     if outcome.verdict == Verdict::RuntimeError {
         match Panic::within(&outcome.stderr, solution) {
             Some(panic) => outcome.details = panic.told("panic"),
@@ -44,6 +47,53 @@ pub fn at_once(outcome: &mut Outcome, problem: &Problem, solution: &Solution) {
     let lines =
         outcome.stderr.lines().filter(is_news).map(|line| with_own_places(line, solution) + "\n");
     outcome.stderr = lines.collect();
+}
+
+/// The setting that would accept a wrong answer, if one would.
+fn near_miss(outcome: &Outcome, problem: &Problem, case: &Case) -> Option<Vec<String>> {
+    let is_compared = problem.referee.checker.is_none() && problem.referee.interactor.is_none();
+    let expected = case
+        .expected
+        .as_ref()
+        .filter(|_| is_compared && outcome.verdict == Verdict::WrongAnswer)?;
+    let is_text = !outcome.output.contains(char::REPLACEMENT_CHARACTER);
+    let [option, setting] =
+        Comparison::accepting(expected, &outcome.output).filter(|_| is_text)?.spellings();
+    let start = format!("if the statement allows it, --compare {option} accepts this");
+    Some(match &problem.settings_place {
+        None => vec![start],
+        Some((manifest, table)) => vec![
+            format!("{start}. To keep that, put it under this table in {}:", text::path(manifest)),
+            format!("  [{table}]"),
+            format!("  compare = {setting}"),
+        ],
+    })
+}
+
+/// Warnings for a solution that has passed. A judge ignores standard error, but writing takes time.
+pub fn leftover_debugging(solution: &Solution, stderr_bytes: u64) -> Vec<String> {
+    let Some(bundle) = solution.bundle() else { return Vec::new() };
+    let places = bundle
+        .facts
+        .debug_prints
+        .iter()
+        .filter_map(|&(line, column)| bundle.place_of(line, column));
+    let mut places = Vec::from_iter(
+        places.filter(|place| place.owner != Owner::ThirdParty).map(|place| show(&place)),
+    );
+    places.dedup();
+    let mut warnings = Vec::new();
+    if !places.is_empty() {
+        warnings
+            .push(format!("{}: a dbg! is left in, which can cost a time limit", places.join(", ")));
+    }
+    if stderr_bytes > MUCH_STDERR_BYTES {
+        let kib = stderr_bytes >> 10;
+        warnings.push(format!(
+            "it writes {kib} KiB to standard error on one case, which can cost a time limit"
+        ));
+    }
+    warnings
 }
 
 /// Runs the case again with overflow checks and a backtrace. Returns what that adds, which is
@@ -165,7 +215,7 @@ fn show(place: &Place) -> String {
 }
 
 /// Panics and `dbg!` name lines of the bundle, which the user never sees.
-fn with_own_places(line: &str, solution: &Solution) -> String {
+pub fn with_own_places(line: &str, solution: &Solution) -> String {
     let Some(start) = line.find(&format!("{FILE_NAME}:")) else { return line.to_owned() };
     let numbers = line[start + FILE_NAME.len()..]
         .split(|symbol: char| !symbol.is_ascii_digit() && symbol != ':')
@@ -188,6 +238,12 @@ fn waiting_hints(problem: &Problem, source: &str) -> Vec<String> {
         )],
         Some(_) => &[
             (true, "both sides were waiting: flush the output after every question"),
+            (
+                ["read_to_string", "read_to_end", "lines().collect"]
+                    .iter()
+                    .any(|call| code.contains(call)),
+                "it reads to the end of its input, which never comes in a dialogue; read a line at a time",
+            ),
             (code.contains("fastout"), "#[fastout] holds the output back until the end; remove it"),
             (
                 code.contains("input!"),

@@ -25,7 +25,10 @@ pub struct Problem {
     pub is_interactive: bool,
     /// To be shown before the verdicts.
     pub notes: Vec<String>,
-    pub warnings: Vec<String>,
+    /// Whether the judge or the problem sets the stack. If not, it follows the memory limit.
+    pub has_own_stack: bool,
+    /// The manifest and the table in it that take its settings.
+    pub settings_place: Option<(PathBuf, String)>,
     /// Where the whole output of a failed case is kept. Without it, that goes to a temporary folder.
     pub outputs: Option<PathBuf>,
 }
@@ -38,11 +41,28 @@ impl Problem {
             cases: Store::default(),
             is_interactive: false,
             notes: Vec::new(),
-            warnings: Vec::new(),
+            has_own_stack: false,
+            settings_place: None,
             limits: DEFAULT_LIMITS,
             referee: Referee::default(),
             outputs: None,
         }
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        Vec::from_iter(self.stack_warning().into_iter().chain(self.referee.comparison.warning()))
+    }
+
+    pub fn stack_warning(&self) -> Option<String> {
+        let (wanted, given) = (self.limits.stack_kib, self.limits.real_stack_kib());
+        (given < wanted).then(|| {
+            format!(
+                "this system allows a stack of only {} MiB, where the judge gives {} MiB, so deep \
+                 recursion may fail here and not there",
+                given >> 10,
+                wanted >> 10
+            )
+        })
     }
 
     pub fn judge(&self, arena: &mut Arena, program: &Program, case: &Case) -> Result<Outcome> {
@@ -54,6 +74,6 @@ pub fn interactor_advice(name: &str) -> String {
     format!(
         "this problem is interactive, so only an interactor can judge it. Write one (docs/interactive.md has a short one), \
          set `interactor = \"PROGRAM\"` in its Cargo.toml, and put the interactor's inputs in samples/{name}. \
-         `cp-bundle {name}` bundles it unjudged"
+         `cp-bundle {name}`, or the key b in a contest, bundles it unjudged"
     )
 }

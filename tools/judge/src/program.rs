@@ -46,6 +46,11 @@ impl Program {
         self
     }
 
+    pub fn with_variables(mut self, variables: &BTreeMap<String, String>) -> Program {
+        self.variables.extend(variables.clone());
+        self
+    }
+
     pub fn in_folder(self, folder: &Path) -> Program {
         Program { folder: Some(folder.to_owned()), ..self }
     }
@@ -68,6 +73,11 @@ impl Program {
     /// Those of its words that name a file.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.words.iter().map(|word| self.path_of(word)).filter(|path| path.is_file())
+    }
+
+    /// The last step of each word, by which an interpreter may name itself or its script.
+    pub fn file_names(&self) -> impl Iterator<Item = &str> {
+        self.words.iter().filter_map(|word| Path::new(word).file_name()?.to_str())
     }
 
     fn path_of(&self, word: &str) -> PathBuf {

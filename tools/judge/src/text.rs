@@ -36,10 +36,17 @@ pub fn both_ends(line: &str) -> String {
 
 /// The first `count` lines of `text`, each cut short and made visible.
 pub fn head(text: &str, count: usize) -> Vec<String> {
-    let mut lines: Vec<_> = text.lines().take(count).map(|line| around(line, 0)).collect();
-    let left_out = text.lines().count().saturating_sub(count);
-    lines.extend((left_out > 0).then(|| format!("… and {left_out} more lines")));
-    lines
+    lines_around(text, 0, count)
+}
+
+/// `count` lines of `text` that include the one with the index `wanted`, likewise.
+pub fn lines_around(text: &str, wanted: usize, count: usize) -> Vec<String> {
+    let start = if wanted < count { 0 } else { wanted - count / 2 };
+    let before = (start > 0).then(|| format!("… {start} earlier lines"));
+    let shown = text.lines().skip(start).take(count).map(|line| around(line, 0));
+    let left_out = text.lines().count().saturating_sub(start + count);
+    let after = (left_out > 0).then(|| format!("… and {left_out} more lines"));
+    before.into_iter().chain(shown).chain(after).collect()
 }
 
 /// The last `count` lines of `text`, likewise.

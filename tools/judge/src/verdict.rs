@@ -59,7 +59,11 @@ pub struct Outcome {
     /// Why, a line at a time, safe to print.
     pub details: Vec<String>,
     pub output: String,
+    /// The line of the answer and the line of the output where they first differ, from 0.
+    pub differing_lines: [usize; 2],
+    /// Its last part.
     pub stderr: String,
+    pub stderr_bytes: u64,
     /// The end of the dialogue, if the problem is interactive.
     pub dialogue: Option<String>,
     /// Whether it ran out of time without using the processor.
@@ -77,6 +81,8 @@ impl Outcome {
             details,
             output,
             stderr,
+            differing_lines: [0, 0],
+            stderr_bytes: 0,
             dialogue: None,
             was_waiting: false,
         }

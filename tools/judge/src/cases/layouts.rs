@@ -6,8 +6,9 @@
 //! | Input | Answer | Key |
 //! |---|---|---|
 //! | `g/1.in`, `g/1.INP` | `g/1.out`, `g/1.ans` | `g/1` |
-//! | `in/a.txt` | `out/a.txt` | `*/a.txt` |
+//! | `in/a.txt` | `out/a.txt` | `a` |
 //! | `sample_input.txt`, `in1.txt` | `sample_output.txt`, `ans1.txt` | `sample_*.txt`, `*1.txt` |
+//! | `A.in1` | `A.ans1` | `a.*1` |
 //! | `01` | `01.a` | `01` |
 
 use std::collections::BTreeMap;
@@ -51,6 +52,9 @@ pub fn find(folder: &Path) -> Result<Found> {
         let inside =
             Vec::from_iter(path.strip_prefix(folder)?.iter().map(|step| step.to_string_lossy()))
                 .join("/");
+        if tests_a_validator(folder, &inside) {
+            continue;
+        }
         match classify(&inside) {
             Some((Part::Answer, key, _)) => answers.push((key, path)),
             Some((Part::Input, key, name)) => {
@@ -68,8 +72,16 @@ pub fn find(folder: &Path) -> Result<Found> {
             None => {}
         }
     }
+    // `input/input00.txt` goes with `output/output00.txt`, unless there is an `output/input00.txt`.
+    let without_word = |key: &str| classify(key).map(|(_, key, _)| key);
+    let by_word = BTreeMap::from_iter(
+        groups.keys().filter_map(|key| Some((without_word(key)?, key.clone()))),
+    );
     for (key, path) in answers {
-        let case = groups.get_mut(&key).with_context(|| {
+        let other = without_word(&key)
+            .and_then(|key| by_word.get(&key))
+            .filter(|_| !groups.contains_key(&key));
+        let case = groups.get_mut(other.unwrap_or(&key)).with_context(|| {
             format!("{} is an answer with no input; add that, or remove it", text::path(&path))
         })?;
         case.answers.push(path);
@@ -110,6 +122,17 @@ pub fn files_in(folder: &Path) -> Result<Vec<PathBuf>> {
     Ok(files)
 }
 
+/// A Kattis package keeps wrong inputs and outputs beside its cases, to test its own validators.
+fn tests_a_validator(folder: &Path, inside: &str) -> bool {
+    let mut above = folder.to_owned();
+    inside.split('/').any(|step| {
+        let is_it = ["invalid_input", "invalid_output", "valid_output"].contains(&step)
+            && ["sample", "secret"].iter().any(|name| above.join(name).is_dir());
+        above.push(step);
+        is_it
+    })
+}
+
 fn part_named(word: &str) -> Option<Part> {
     let input = INPUT_WORDS.contains(&word).then_some(Part::Input);
     input.or(ANSWER_WORDS.contains(&word).then_some(Part::Answer))
@@ -133,15 +156,18 @@ fn classify(path: &str) -> Option<(Part, String, String)> {
     {
         let name = [&path[..range.start], &path[range.end..stem_end]].concat();
         // A folder called `input` may also hold whole cases, which their endings then tell apart.
-        let (_, key, _) = classify(&name).filter(|_| by_ending.is_none()).unwrap_or((
-            part,
-            name.to_ascii_lowercase(),
-            String::new(),
-        ));
-        return Some((by_ending.unwrap_or(part), key, name));
+        return Some((by_ending.unwrap_or(part), name.to_ascii_lowercase(), name));
     }
     if let Some(part) = by_ending.filter(|_| ending != "a" || !stem.starts_with("lib")) {
         return Some((part, lower[..stem_end].to_owned(), path[..stem_end].to_owned()));
+    }
+    let word = ending.trim_end_matches(|symbol: char| symbol.is_ascii_digit());
+    if let Some(part) = part_named(word).filter(|_| word != ending) {
+        return Some((
+            part,
+            format!("{}.*{}", &lower[..stem_end], &ending[word.len()..]),
+            path.to_owned(),
+        ));
     }
     if ending.is_empty() && !stem.is_empty() && stem.bytes().all(|byte| byte.is_ascii_digit()) {
         return Some((Part::Input, lower, path.to_owned()));
@@ -185,7 +211,8 @@ mod tests {
             ("1.in", "1.out", "1"),
             ("secret/g1/a.b.in", "secret/g1/a.b.ans", "secret/g1/a.b"),
             ("in/a.txt", "out/a.txt", "a"),
-            ("input/input00.txt", "output/output00.txt", "input00"),
+            ("in/point_in_01.txt", "out/point_in_01.txt", "point_in_01"),
+            ("A.in1", "A.ans1", "A.in1"),
             ("In/1.in", "Out/1.out", "1"),
             ("tests/01", "tests/01.a", "tests/01"),
             ("in1.txt", "ans1.txt", "in1"),

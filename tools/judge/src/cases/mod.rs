@@ -3,7 +3,8 @@
 mod layouts;
 mod store;
 
-use std::fs;
+use std::fs::{self, File};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
@@ -13,7 +14,9 @@ pub use store::Store;
 
 use crate::text;
 
-const MAX_FILE_MIB: u64 = 256;
+pub const MAX_FILE_BYTES: u64 = 256 << 20;
+/// The line between the input and the answer of a case that is typed.
+pub const ANSWER_MARK: &str = "---";
 
 #[derive(Clone, Debug)]
 pub struct Case {
@@ -55,17 +58,44 @@ impl Stored {
     }
 }
 
-/// The text as a judge would store it: with no byte order mark, and no CR at line ends.
-pub fn read(path: &Path) -> Result<String> {
-    let unreadable = || format!("cannot read {}", text::path(path));
-    let size = fs::metadata(path).with_context(unreadable)?.len();
-    ensure!(size <= MAX_FILE_MIB << 20, "{} is over {MAX_FILE_MIB} MiB", text::path(path));
-    Ok(clean(fs::read_to_string(path).with_context(unreadable)?))
+impl Case {
+    /// An input and, after the last line `---`, its answer. An input may well have such a line too.
+    pub fn from_typed(text: &str) -> Case {
+        let text = clean(text.to_owned());
+        let lines = Vec::from_iter(text.lines());
+        let mark = lines.iter().rposition(|line| line.trim() == ANSWER_MARK);
+        let join = |lines: &[&str]| match lines.join("\n").trim_end_matches('\n') {
+            "" => String::new(),
+            text => format!("{text}\n"),
+        };
+        let expected = mark.map(|at| join(&lines[at + 1..])).filter(|answer| !answer.is_empty());
+        Case { name: String::new(), input: join(&lines[..mark.unwrap_or(lines.len())]), expected }
+    }
 }
 
+pub fn read(path: &Path) -> Result<String> {
+    let mut bytes = Vec::new();
+    let read =
+        File::open(path).and_then(|file| file.take(MAX_FILE_BYTES + 1).read_to_end(&mut bytes));
+    read.map_err(Into::into)
+        .and_then(|_| decode(&bytes))
+        .with_context(|| format!("cannot read {}", text::path(path)))
+}
+
+/// The text as a judge would store it. A byte order mark may say that it is UTF-16.
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over {} MiB", MAX_FILE_BYTES >> 20);
+    let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
+    ensure!(!is_malformed, "it is not valid {}", encoding.name());
+    Ok(clean(text.into_owned()))
+}
+
+/// With no byte order mark, and with LF at every line's end.
 pub fn clean(text: String) -> String {
-    let is_clean = !text.starts_with('\u{feff}') && !text.contains('\r');
-    if is_clean { text } else { text.trim_start_matches('\u{feff}').replace("\r\n", "\n") }
+    if !text.starts_with('\u{feff}') && !text.contains('\r') {
+        return text;
+    }
+    text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n")
 }
 
 /// Saves `case` as `{stem}1`, `{stem}2` or the first such name that is free. Returns its `.in` file.

@@ -1,38 +1,95 @@
-//! `cp-judge contest`: a whole round in one command.
+//! `cp-judge contest`: a whole round in one window.
 
-use anyhow::Result;
+use std::process::ExitCode;
 
-use super::listen;
+use anyhow::{Context, Result};
+
+use super::{add, listen};
 use crate::import::Server;
+use crate::interrupt;
 use crate::judging::Options;
+use crate::keyboard::{Key, Keyboard};
+use crate::project::Member;
 use crate::watch::{Mode, Request, Task, Watcher, Worker};
 
-pub fn run(port: u16, copy: bool) -> Result<()> {
-    let mut watcher = Watcher::new(Options::default(), Mode::LastSaved { copy })?;
+const KEYS: &str = "keys: r judge again, b bundle anyway, a add a case, s stress, q quit";
+
+struct Contest {
+    watcher: Watcher,
+    keyboard: Keyboard,
+    copy: bool,
+    warm_up: Option<Worker>,
+}
+
+pub fn run(port: u16, copy: bool) -> Result<ExitCode> {
+    let watcher = Watcher::new(Options::default(), Mode::LastSaved { copy })?;
     let server = Server::start(port)?;
+    interrupt::catch()?;
+    let mut contest = Contest { watcher, keyboard: Keyboard::open(), copy, warm_up: None };
     eprintln!(
-        "listening on localhost:{}; click the extension's green plus, and save a solution to judge it",
+        "listening on localhost:{}; click the extension's green plus, and save a solution to judge it\n{KEYS}",
         server.port
     );
-    let mut warm_up = None;
-    loop {
+    while !interrupt::has_come() {
         for message in server.messages.try_iter() {
-            let imported =
-                watcher.workspace().and_then(|workspace| listen::import(workspace, &message));
-            // The first build of proconio takes a while, which the user spends reading the statement.
-            if let Some(name) =
-                imported.filter(|_| warm_up.is_none() && watcher.current().is_none())
-            {
-                let options = watcher.options_for(&name);
-                warm_up = Some(Worker::start(&Request {
-                    options,
-                    task: Task::WarmUp,
-                    shows_notes: false,
-                })?);
-            }
+            contest.import(&message)?;
         }
-        watcher.step()?;
-        warm_up.take_if(|_| watcher.is_busy());
-        std::thread::sleep(watcher.rest());
+        contest.watcher.step()?;
+        contest.warm_up.take_if(|_| contest.watcher.is_busy());
+        match contest.keyboard.next_key(contest.watcher.rest()) {
+            Some(Key::Letter('q')) => return Ok(ExitCode::SUCCESS),
+            Some(key) => contest.obey(key).unwrap_or_else(|error| eprintln!("error: {error:#}")),
+            None => {}
+        }
+    }
+    Ok(interrupt::status())
+}
+
+impl Contest {
+    fn import(&mut self, message: &crate::import::Message) -> Result<()> {
+        let imported =
+            self.watcher.workspace().and_then(|workspace| listen::import(workspace, message));
+        // The first build of proconio takes a while, which the user spends reading the statement.
+        if let Some(name) =
+            imported.filter(|_| self.warm_up.is_none() && self.watcher.current().is_none())
+        {
+            let options = self.watcher.options_for(&name);
+            self.warm_up =
+                Some(Worker::start(&Request { options, task: Task::WarmUp, shows_notes: false })?);
+        }
+        Ok(())
+    }
+
+    fn obey(&mut self, key: Key) -> Result<()> {
+        let Key::Letter(letter @ ('r' | 'b' | 'a' | 's')) = key else {
+            eprintln!("{KEYS}");
+            return Ok(());
+        };
+        let name = self.watcher.current_or_newest().context("there is no problem yet")?;
+        let submit = |in_spite_of_failures| Task::Submit { copy: self.copy, in_spite_of_failures };
+        let task = match letter {
+            'b' => submit(true),
+            's' => Task::Stress,
+            _ => submit(false),
+        };
+        if letter == 'a' && !self.add_case(&name)? {
+            return Ok(());
+        }
+        self.watcher.start(&name, task)
+    }
+
+    /// Returns whether the user has given one.
+    fn add_case(&mut self, name: &str) -> Result<bool> {
+        self.watcher.stop();
+        eprintln!(
+            "\na case for {name}: paste the input, then a line --- and the answer, if you know it.\n\
+             An empty line after that ends it, and so does Ctrl-D. Esc cancels."
+        );
+        let Some(text) = self.keyboard.read_case().filter(|text| !text.trim().is_empty()) else {
+            eprintln!("no case was added");
+            return Ok(false);
+        };
+        let workspace = self.watcher.workspace().context("there is no Cargo project here")?;
+        add::save(&Member::named(workspace, name)?, &text).map(|()| true)
     }
 }

@@ -1,9 +1,11 @@
 //! One module to a command.
 
+pub mod add;
 pub mod bench;
 pub mod contest;
 pub mod listen;
 pub mod new;
+pub mod run;
 pub mod show;
 pub mod stress;
 pub mod test;

@@ -139,7 +139,7 @@ fn show(
     problem: &Problem,
     solution: &Solution,
 ) -> Result<()> {
-    explain::at_once(outcome, problem, solution);
+    explain::at_once(outcome, problem, solution, case);
     println!("{} {}", outcome.verdict, text::visible(&case.name));
     print_details(&outcome.details);
     Evidence::new(problem.outputs.clone(), SHOWN_LINES).show(case, outcome)?;
@@ -157,4 +157,17 @@ fn save(case: &Case, store: &Store) -> Result<()> {
     let answer = if case.expected.is_some() { " and .out" } else { "" };
     eprintln!("saved as {}{answer}", text::path(&store.save("stress", case)?));
     Ok(())
+}
+
+pub fn for_contest(name: &str, _watched: &mut Watchlist) -> Result<bool> {
+    run(&Options {
+        problem: Some(name.to_owned()),
+        generator: None,
+        brute: None,
+        run: None,
+        seed: None,
+        seconds: Duration::from_secs(20),
+        save: None,
+        rules: Rules::default(),
+    })
 }

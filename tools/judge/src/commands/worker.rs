@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 
-use super::test;
+use super::{stress, test};
 use crate::judging::{Judging, Options};
-use crate::project;
-use crate::report::{Tally, Terminal};
-use crate::submit;
+use crate::project::{self, Member};
+use crate::report::{Event, Reporter, Tally, Terminal};
+use crate::submit::{Failed, SubmitFile};
+use crate::text;
 use crate::watch::{Request, Task, receive_request};
 use crate::watchlist::Watchlist;
 
@@ -14,32 +15,85 @@ pub fn run() -> Result<bool> {
     let (Request { options, task, shows_notes }, mut watched) = receive_request()?;
     match task {
         Task::Test | Task::WarmUp => test::once(&options, shows_notes, &mut watched),
-        Task::Submit { copy, .. } => submit(&options, shows_notes, copy, &mut watched),
+        Task::Submit { copy, in_spite_of_failures } => {
+            let terminal = Terminal::new(false, shows_notes);
+            let reporter = ContestReporter {
+                terminal,
+                shows_cases: !in_spite_of_failures,
+                warnings: Vec::new(),
+                does_not_compile: false,
+            };
+            Submission { copy, in_spite_of_failures, reporter }.judge(&options, &mut watched)
+        }
+        Task::Stress => stress::for_contest(&options.problems[0], &mut watched),
     }
 }
 
-fn submit(
-    options: &Options,
-    shows_notes: bool,
-    copy: bool,
-    watched: &mut Watchlist,
-) -> Result<bool> {
-    let workspace = project::open()?;
-    let reporter = &mut Terminal::new(false, shows_notes);
-    let mut judging = Judging {
-        options,
-        workspace: Some(&workspace),
-        reporter,
-        watched,
-        tally: Tally::default(),
-    };
-    let prepared = judging.judge_all()?;
-    let member = project::Member::named(&workspace, &options.problems[0])?;
-    let is_current =
-        |bundle: &&cp_bundle::Bundle| !judging.tally.has_failures() && bundle.seen.are_unchanged();
-    match prepared.as_ref().and_then(|prepared| prepared.solution.bundle()).filter(is_current) {
-        Some(bundle) => submit::write(&member, bundle, submit::Target { copy })?,
-        None => submit::remind(&member),
+/// Like the terminal's, but it holds warnings back, so that they stand beside `submit.rs`.
+struct ContestReporter {
+    terminal: Terminal,
+    /// With the key `b`, the user has just seen them.
+    shows_cases: bool,
+    warnings: Vec<String>,
+    does_not_compile: bool,
+}
+
+impl Reporter for ContestReporter {
+    fn report(&mut self, event: Event) -> Result<()> {
+        self.does_not_compile |= matches!(event, Event::NotCompiled { .. });
+        match event {
+            Event::SolutionWarning { text } => self.warnings.push(text.to_owned()),
+            Event::Judged { .. } if !self.shows_cases => {}
+            other => self.terminal.report(other)?,
+        }
+        Ok(())
     }
-    Ok(!judging.tally.has_failures())
+}
+
+struct Submission {
+    copy: bool,
+    in_spite_of_failures: bool,
+    reporter: ContestReporter,
+}
+
+impl Submission {
+    fn judge(mut self, options: &Options, watched: &mut Watchlist) -> Result<bool> {
+        let workspace = project::open()?;
+        let member = Member::named(&workspace, &options.problems[0])?;
+        let reporter = &mut self.reporter;
+        let mut judging = Judging {
+            options,
+            workspace: Some(&workspace),
+            reporter,
+            watched,
+            tally: Tally::default(),
+        };
+        let solution = judging.judge_all()?.map(|prepared| prepared.solution);
+        let (tally, file) = (judging.tally, SubmitFile::of(member));
+        let Some(bundle) = solution.as_ref().and_then(|solution| solution.bundle()) else {
+            let failed = if self.reporter.does_not_compile {
+                Failed::DoesNotCompile
+            } else {
+                Failed::Unknown
+            };
+            return file.remind(failed).map(|()| false);
+        };
+        if !bundle.seen.are_unchanged() {
+            // It was saved again meanwhile, and is about to be judged again.
+            return Ok(false);
+        }
+        if tally.has_failures() && !self.in_spite_of_failures {
+            file.remind(Failed::Bundle(bundle))?;
+            if tally.may_be_right_anyway() {
+                println!("if you think that it is right, press b to write submit.rs anyway");
+            }
+            return Ok(false);
+        }
+        file.write(bundle, tally.has_failures(), self.copy)?;
+        self.reporter
+            .warnings
+            .iter()
+            .for_each(|warning| println!("warning: {}", text::visible(warning)));
+        Ok(true)
+    }
 }

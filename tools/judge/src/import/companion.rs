@@ -77,8 +77,15 @@ impl Message {
             time_limit_ms: limit(self.time_limit),
             memory_limit_mb: limit(self.memory_limit),
             note: uses_files.then(|| note.to_owned()),
-            is_interactive: self.interactive == Some(true),
+            is_interactive: self.interactive == Some(true) || self.seems_interactive(),
         }
+    }
+
+    /// The extension does not mark AtCoder's interactive problems, but only those have no samples.
+    pub fn seems_interactive(&self) -> bool {
+        self.interactive != Some(true)
+            && self.tests.is_empty()
+            && self.site().is_some_and(|(judge, _)| judge == "atcoder")
     }
 
     /// Names to try in turn, each with whether it can only mean this problem.

@@ -45,6 +45,12 @@ pub fn import(workspace: &Workspace, message: &Message) -> Result<Imported> {
     // The sample of an interactive problem is a dialogue, and no input for anything.
     let tests = if details.is_interactive { &[][..] } else { &message.tests };
     let (added, changes) = resend::merge(&scaffold, &details, tests)?;
-    let note = details.is_interactive.then(|| interactor_advice(&scaffold.name)).or(details.note);
+    let mut note =
+        details.is_interactive.then(|| interactor_advice(&scaffold.name)).or(details.note);
+    if message.seems_interactive() {
+        let guess = "it came with no samples, so it is taken for interactive; if it is not, remove \
+                     `interactive = true` from its Cargo.toml";
+        note = note.map(|advice| format!("{guess}. Otherwise, {advice}"));
+    }
     Ok(Imported { source: scaffold.source(), name: scaffold.name, is_new, added, changes, note })
 }

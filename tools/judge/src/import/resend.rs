@@ -54,12 +54,36 @@ pub fn merge(
     for (name, test) in last.samples {
         if !new.samples.contains_key(&name) && scaffold.samples.join(format!("{name}.in")).exists()
         {
+            let is_respaced =
+                |sent: &Test| sent.input.split_whitespace().eq(test.input.split_whitespace());
+            if new.samples.values().any(is_respaced)
+                && remove_if_unedited(&scaffold.samples, &name, &test)?
+            {
+                changes.push(format!(
+                    "removed {}, whose spacing the page has corrected",
+                    text::visible(&name)
+                ));
+                continue;
+            }
             changes.push(format!("{} is no longer on the page, and is kept", text::visible(&name)));
             new.samples.insert(name, test);
         }
     }
     atomic::replace(&path, serde_json::to_string_pretty(&new)?)?;
     Ok((added, changes))
+}
+
+/// Returns whether the case `name` was still as it was `sent`, and so has been removed.
+fn remove_if_unedited(folder: &Path, name: &str, sent: &Test) -> Result<bool> {
+    // The answer goes first, since an answer with no input is an error.
+    let files = [("out", &sent.output), ("in", &sent.input)]
+        .map(|(end, text)| (folder.join(format!("{name}.{end}")), text));
+    let is_unedited = Path::new(name).file_name().is_some_and(|last| last == name)
+        && files.iter().all(|(path, text)| cases::read(path).is_ok_and(|now| tidy(now) == **text));
+    if is_unedited {
+        files.iter().try_for_each(|(path, _)| fs::remove_file(path))?;
+    }
+    Ok(is_unedited)
 }
 
 fn tidy(text: String) -> String {

@@ -52,7 +52,7 @@ pub struct Judging<'a> {
 
 impl<'a> Judging<'a> {
     /// Judges all that the options select. Returns the last problem, unless it could not be built.
-    pub fn judge_all(&mut self) -> Result<Option<Prepared<'a>>> {
+    pub fn judge_all(&mut self) -> Result<Option<Prepared>> {
         self.watched.add(self.workspace.iter().flat_map(|workspace| workspace.settings_files()));
         let (helpers, subjects) = self.options.select(self.workspace)?;
         let names = Vec::from_iter(subjects.iter().map(|subject| subject.name()));
@@ -70,7 +70,7 @@ impl<'a> Judging<'a> {
         Ok(last)
     }
 
-    fn judge(&mut self, subject: Subject<'a>, last: &mut Option<Prepared<'a>>) -> Result<()> {
+    fn judge(&mut self, subject: Subject<'a>, last: &mut Option<Prepared>) -> Result<()> {
         *last = None;
         match self.prepare(subject)? {
             Some(prepared) => self.judge_cases(last.insert(prepared)),

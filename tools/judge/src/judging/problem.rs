@@ -15,20 +15,20 @@ use crate::verdict::{Outcome, Verdict};
 use crate::{explain, progress, text};
 
 /// A problem whose programs are built and whose cases are found.
-pub struct Prepared<'a> {
-    pub subject: Subject<'a>,
+pub struct Prepared {
     pub problem: Problem,
     pub solution: Solution,
     stored: Vec<Stored>,
     kit: Option<Kit>,
     arena: Arena,
+    most_stderr_bytes: u64,
     /// The checker and the interactor, which must be kept while they are run.
     _opponents: Vec<Built>,
 }
 
 impl<'a> Judging<'a> {
     /// Nothing if the solution does not compile, which is then its verdict.
-    pub(super) fn prepare(&mut self, subject: Subject<'a>) -> Result<Option<Prepared<'a>>> {
+    pub(super) fn prepare(&mut self, subject: Subject<'a>) -> Result<Option<Prepared>> {
         let member = subject.member();
         let own_files =
             member.iter().flat_map(|member| [member.manifest(), member.source().to_owned()]);
@@ -37,20 +37,19 @@ impl<'a> Judging<'a> {
         for text in &problem.notes {
             self.reporter.report(Event::Note { problem: &problem.name, text })?;
         }
-        for text in &problem.warnings {
+        for text in &problem.warnings() {
             self.reporter.report(Event::Warning { text })?;
         }
         let stored = self.find_cases(&problem)?;
         let Some(solution) = self.build(subject, &problem)? else { return Ok(None) };
-        ensure_interactor(&problem)?;
         let _opponents = build_all(problem.referee.programs(), self.workspace, self.watched)?;
         let kit = match member.filter(|_| !self.options.debug) {
             Some(member) => Kit::of(&member, self.watched)?,
             None => None,
         };
         Ok(Some(Prepared {
-            subject,
             problem,
+            most_stderr_bytes: 0,
             solution,
             stored,
             kit,
@@ -92,7 +91,10 @@ impl<'a> Judging<'a> {
         };
         match built.map_err(anyhow::Error::downcast) {
             Ok(solution) => {
-                self.reporter.report(Event::Built { problem, solution: &solution })?;
+                self.reporter.report(Event::Built { problem })?;
+                for text in &solution.warnings() {
+                    self.reporter.report(Event::SolutionWarning { text })?;
+                }
                 Ok(Some(solution))
             }
             Err(Ok(CompileError(words))) => {
@@ -107,6 +109,7 @@ impl<'a> Judging<'a> {
     }
 
     pub(super) fn judge_cases(&mut self, prepared: &mut Prepared) -> Result<()> {
+        ensure_interactor(&prepared.problem)?;
         let large = self.large_cases(prepared)?;
         let stored = std::mem::take(&mut prepared.stored);
         let names =
@@ -114,7 +117,7 @@ impl<'a> Judging<'a> {
         let picked = self.pick(&Vec::from_iter(names))?;
         self.reporter.report(Event::Cases { names: &picked })?;
 
-        let before = self.tally.decided();
+        let (before, failures_before) = (self.tally.decided(), self.tally.failures());
         for stored in stored.iter().filter(|case| picked.contains(&case.name)) {
             match stored.load() {
                 Ok((case, note)) => {
@@ -131,6 +134,12 @@ impl<'a> Judging<'a> {
             self.judge_case(prepared, case)?;
         }
         ensure!(self.tally.decided() > before, "no case has an answer, so nothing was judged");
+        if self.tally.failures() == failures_before {
+            for text in &explain::leftover_debugging(&prepared.solution, prepared.most_stderr_bytes)
+            {
+                self.reporter.report(Event::SolutionWarning { text })?;
+            }
+        }
         Ok(())
     }
 
@@ -155,18 +164,19 @@ impl<'a> Judging<'a> {
     }
 
     fn judge_case(&mut self, prepared: &mut Prepared, case: &Case) -> Result<()> {
-        let Prepared { problem, solution, arena, .. } = prepared;
+        let Prepared { problem, solution, arena, most_stderr_bytes, .. } = prepared;
         let progress = progress::spinner(&format!("running {}", text::visible(&case.name)));
         let mut outcome = problem.judge(arena, &solution.program, case)?;
         drop(progress);
-        explain::at_once(&mut outcome, problem, solution);
+        *most_stderr_bytes = outcome.stderr_bytes.max(*most_stderr_bytes);
+        explain::at_once(&mut outcome, problem, solution, case);
         self.tally.count(&problem.name, &case.name, outcome.verdict);
         let run_again = &mut || explain::by_running_again(&outcome, arena, problem, solution, case);
         self.reporter.report(Event::Judged { problem, case, outcome: &outcome, run_again })
     }
 }
 
-impl Prepared<'_> {
+impl Prepared {
     fn complaint_about(&mut self, case: &Case) -> Result<Option<String>> {
         let Some(kit) = &mut self.kit else { return Ok(None) };
         let words = |complaint| {

@@ -46,21 +46,21 @@ impl Rules {
     pub fn problem(&self, member: Option<&Member>) -> Result<Problem> {
         let mut problem = member
             .map_or(Ok(Problem::unnamed()), |member| member.problem(self.judge.as_deref()))?;
-        let Problem { limits, referee, .. } = &mut problem;
+        let Problem { limits, referee, has_own_stack, .. } = &mut problem;
         if let Some(ms) = self.time_limit_ms {
             limits.time = Duration::from_millis(ms.get().into());
         }
         if let Some(kib) = self.memory_limit_mb.map(|mb| u64::from(mb.get()) << 10) {
-            let stack_follows = limits.stack_kib == limits.memory_kib;
-            (limits.memory_kib, limits.stack_kib) =
-                (kib, if stack_follows { kib } else { limits.stack_kib });
+            limits.memory_kib = kib;
+            limits.stack_kib = if *has_own_stack { limits.stack_kib } else { kib };
         }
         if let Some(comparison) = self.compare {
             (referee.comparison, referee.checker) = (comparison, None);
         }
-        let convention = if self.kattis { Convention::Kattis } else { Convention::Testlib };
+        let convention =
+            if self.kattis { Convention::Kattis(Vec::new()) } else { Convention::Testlib };
         let opponent = |program: &Option<Program>| {
-            program.clone().map(|program| Opponent { program, convention })
+            program.clone().map(|program| Opponent { program, convention: convention.clone() })
         };
         referee.checker = opponent(&self.checker).or(referee.checker.take());
         referee.interactor = opponent(&self.interactor).or(referee.interactor.take());

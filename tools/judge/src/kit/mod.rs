@@ -4,9 +4,12 @@ pub mod draw;
 pub mod protocol;
 
 use std::fs;
-use std::io::BufReader;
+use std::io::{BufRead, BufReader, Write};
 use std::path::PathBuf;
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, Stdio};
+use std::sync::mpsc::{self, Receiver, RecvTimeoutError, Sender};
+use std::thread;
+use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
 use cp_bundle::internal::{atomic, digest};
@@ -20,12 +23,17 @@ use crate::progress;
 use crate::project::Member;
 use crate::project::cargo::{self, Built, Profile};
 use crate::watchlist::Watchlist;
-use crate::wire::{receive, send};
+
+/// How long a kit may take to answer.
+const PATIENCE: Duration = Duration::from_secs(20);
 
 pub struct Kit {
     program: Program,
     server: Child,
-    replies: BufReader<ChildStdout>,
+    requests: Sender<String>,
+    patience: Duration,
+    /// The lines that it prints.
+    replies: Receiver<String>,
     /// Its binary, and the file that keeps its large inputs. A second server of one kit has neither.
     home: Option<(Built, PathBuf)>,
 }
@@ -50,8 +58,26 @@ impl Kit {
     pub fn serving(program: &Program) -> Result<Kit> {
         let mut server =
             program.command().arg("serve").stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
-        let replies = BufReader::new(server.stdout.take().expect("it is piped"));
-        Ok(Kit { program: program.clone(), server, replies, home: None })
+        let (mut stdin, stdout) =
+            server.stdin.take().zip(server.stdout.take()).expect("they are piped");
+        // Each pipe has a thread, so that a kit which neither reads nor answers cannot hold us up.
+        let ((requests, to_send), (received, replies)) =
+            (mpsc::channel::<String>(), mpsc::channel());
+        thread::spawn(move || to_send.iter().try_for_each(|line| stdin.write_all(line.as_bytes())));
+        thread::spawn(move || {
+            BufReader::new(stdout)
+                .lines()
+                .map_while(Result::ok)
+                .try_for_each(|line| received.send(line))
+        });
+        Ok(Kit {
+            program: program.clone(),
+            server,
+            requests,
+            replies,
+            patience: PATIENCE,
+            home: None,
+        })
     }
 
     pub fn program(&self) -> Program {
@@ -73,7 +99,7 @@ impl Kit {
             return Ok(examples.into_iter().map(Case::from).collect());
         }
         let _progress = progress::spinner("generating full-size inputs");
-        let examples: Vec<Example> = self.ask(&Request::Large)?;
+        let examples: Vec<Example> = self.ask_patiently(&Request::Large)?;
         for example in &examples {
             if let Some(complaint) = self.validate(&example.input)? {
                 bail!("the kit's own input {} is illegal: {complaint}", example.name);
@@ -85,7 +111,7 @@ impl Kit {
     }
 
     pub fn tenfold(&mut self) -> Result<Option<Case>> {
-        Ok(self.ask::<Option<Example>>(&Request::Tenfold)?.map(Case::from))
+        Ok(self.ask_patiently::<Option<Example>>(&Request::Tenfold)?.map(Case::from))
     }
 
     /// How `input` breaks the statement, if it does.
@@ -113,9 +139,28 @@ impl Kit {
     }
 
     fn ask<T: DeserializeOwned>(&mut self, request: &impl Serialize) -> Result<T> {
-        let requests = self.server.stdin.as_mut().expect("it is piped");
-        let reply = send(requests, request).and_then(|()| receive(&mut self.replies));
-        reply.ok().context("the test kit stopped, or printed something on standard output")
+        self.ask_within(request, self.patience)
+    }
+
+    /// For full-size inputs, which a slow reference has to answer.
+    fn ask_patiently<T: DeserializeOwned>(&mut self, request: &Request) -> Result<T> {
+        self.ask_within(request, self.patience * 4)
+    }
+
+    fn ask_within<T: DeserializeOwned>(
+        &mut self,
+        request: &impl Serialize,
+        patience: Duration,
+    ) -> Result<T> {
+        // If it has gone, no reply comes either.
+        let _ = self.requests.send(serde_json::to_string(request)? + "\n");
+        let reply = self.replies.recv_timeout(patience);
+        if reply == Err(RecvTimeoutError::Timeout) {
+            let _ = self.server.kill();
+            bail!("the test kit has not answered in {} s, so it was stopped", patience.as_secs());
+        }
+        let reply = reply.ok().and_then(|line| serde_json::from_str(&line).ok());
+        reply.context("the test kit stopped, or printed something on standard output")
     }
 }
 
@@ -129,5 +174,18 @@ impl Drop for Kit {
 impl From<Example> for Case {
     fn from(Example { name, input, expected }: Example) -> Case {
         Case { name, input, expected: Some(expected) }
+    }
+}
+
+#[cfg(all(test, unix))]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_kit_that_never_answers_is_stopped() {
+        let mut kit = Kit::serving(&"sh -c 'exec sleep 600'".parse().unwrap()).unwrap();
+        kit.patience = Duration::from_millis(50);
+        let error = kit.validate(&"1 ".repeat(1 << 20)).unwrap_err();
+        assert!(error.to_string().contains("has not answered"), "{error}");
     }
 }

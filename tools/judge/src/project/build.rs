@@ -7,7 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use cp_bundle::Bundle;
-use cp_bundle::internal::{Job, Scratch, atomic, digest, modified};
+use cp_bundle::internal::{BrokenCompiler, Job, Scratch, atomic, digest, modified};
 use serde::{Deserialize, Serialize};
 
 use super::{Member, cargo};
@@ -96,9 +96,7 @@ impl Member<'_> {
             }
         };
         watched.settle(bundle.seen.paths().cloned(), bundle.seen.changed());
-        let program = variables
-            .iter()
-            .fold(Program::at(&copy), |program, (name, value)| program.with_variable(name, value));
+        let program = Program::at(&copy).with_variables(&variables);
         Ok(self.ready(program, Origin::Bundle { bundle: Box::new(bundle), link_flags }, scratch))
     }
 
@@ -109,7 +107,13 @@ impl Member<'_> {
             .map_err(|error| self.blame(error))?;
         let origin =
             Origin::Cargo { root: super::root(self.workspace).to_owned(), package: self.folder() };
-        Ok(self.ready(Program::at(&built.program), origin, built.scratch))
+        let judge = self.binary.judge(self.workspace, None).ok();
+        let variables = judge.map(|judge| judge.env().clone()).unwrap_or_default();
+        Ok(self.ready(
+            Program::at(&built.program).with_variables(&variables),
+            origin,
+            built.scratch,
+        ))
     }
 
     fn ready(&self, program: Program, origin: Origin, scratch: Scratch) -> Solution {
@@ -128,7 +132,9 @@ impl Member<'_> {
                 return anyhow!("the disk that holds {} is full", text::path(&folder));
             }
         }
-        if is_disk_full(&error) || error.chain().any(|cause| cause.is::<std::io::Error>()) {
+        let is_the_machines =
+            error.is::<BrokenCompiler>() || error.chain().any(|cause| cause.is::<std::io::Error>());
+        if is_disk_full(&error) || is_the_machines {
             return error;
         }
         CompileError(format!("{error:#}")).into()

@@ -96,6 +96,16 @@ impl<'a> Member<'a> {
         }
     }
 
+    /// The one that `name` means or, with no name, the one that is implied.
+    pub fn meant(workspace: &'a Workspace, name: Option<&str>) -> Result<Member<'a>> {
+        match name {
+            Some(name) => Member::named(workspace, name),
+            None => {
+                Member::implied(workspace).context("name the problem, or run this in its folder")
+            }
+        }
+    }
+
     /// The one whose folder this is, or else the workspace's only one.
     pub fn implied(workspace: &'a Workspace) -> Option<Member<'a>> {
         let here = Binary::around(workspace, Path::new("."));
@@ -130,13 +140,12 @@ impl<'a> Member<'a> {
         let memory_kib =
             number(settings.memory_limit_mb).map_or(DEFAULT_LIMITS.memory_kib, |mb| mb << 10);
         let judges_stack = || self.binary.judge(self.workspace, judge).ok()?.stack_limit_mb();
+        let own_stack = number(settings.stack_limit_mb).or_else(judges_stack);
         let limits = Limits {
             time: number(settings.time_limit_ms).map_or(DEFAULT_LIMITS.time, Duration::from_millis),
             memory_kib,
             // Most judges let the stack grow to the memory limit.
-            stack_kib: number(settings.stack_limit_mb)
-                .or_else(judges_stack)
-                .map_or(memory_kib, |mb| mb << 10),
+            stack_kib: own_stack.map_or(memory_kib, |mb| mb << 10),
         };
         Ok(Problem {
             name,
@@ -145,9 +154,17 @@ impl<'a> Member<'a> {
             referee: settings.referee(&self.folder())?,
             is_interactive: settings.interactive,
             notes: Vec::from_iter(settings.note),
-            warnings: Vec::new(),
+            has_own_stack: own_stack.is_some(),
+            settings_place: Some((self.manifest(), self.settings_table())),
             outputs: Some(self.cache().join("failed")),
         })
+    }
+
+    fn settings_table(&self) -> String {
+        match self.name().split_once('/') {
+            Some((_, binary)) => format!("package.metadata.judge.bin.{binary}"),
+            None => "package.metadata.judge".to_owned(),
+        }
     }
 
     pub fn samples_folder(&self) -> PathBuf {

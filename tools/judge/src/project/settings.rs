@@ -10,7 +10,7 @@ use serde::de::IgnoredAny;
 use serde_json::Value;
 
 use crate::program::Program;
-use crate::referee::{Comparison, Convention, Opponent, Referee};
+use crate::referee::{Comparison, Convention, Opponent, Referee, Tolerance};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
@@ -24,6 +24,9 @@ pub struct Settings {
     pub memory_limit_mb: Option<NonZeroU32>,
     pub stack_limit_mb: Option<NonZeroU32>,
     compare: Compare,
+    /// Those in the table `compare`, from which they are moved here.
+    #[serde(skip)]
+    checker_flags: String,
     interactor: Option<Interactor>,
     /// The problem cannot be judged without an interactor.
     pub interactive: bool,
@@ -51,7 +54,11 @@ enum Compare {
 )]
 enum Interactor {
     Testlib(String),
-    Kattis { kattis: String },
+    Kattis {
+        kattis: String,
+        #[serde(default)]
+        flags: String,
+    },
 }
 
 impl Settings {
@@ -70,7 +77,15 @@ impl Settings {
             {
                 all.extend(own);
             }
-            anyhow::Ok(Option::deserialize(&table)?.unwrap_or_default())
+            let kattis = table.get_mut("compare").and_then(Value::as_object_mut);
+            let flags = kattis
+                .filter(|compare| compare.contains_key("kattis"))
+                .and_then(|compare| compare.remove("flags"));
+            let checker_flags = flags.map(String::deserialize).transpose()?.unwrap_or_default();
+            anyhow::Ok(Settings {
+                checker_flags,
+                ..Option::deserialize(&table)?.unwrap_or_default()
+            })
         };
         read().with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))
     }
@@ -81,19 +96,28 @@ impl Settings {
             let program = line.parse::<Program>().map_err(|error| anyhow!("{line:?}: {error}"))?;
             anyhow::Ok(Some(Opponent { program: program.in_folder(folder), convention }))
         };
+        let as_kattis = |flags: &str| {
+            shlex::split(flags)
+                .map(Convention::Kattis)
+                .with_context(|| format!("{flags:?} has an unclosed quote"))
+        };
         let mut referee = Referee::default();
         match &self.compare {
             Compare::Lines => {}
             Compare::Tokens => referee.comparison = Comparison::Tokens,
             Compare::Caseless => referee.comparison = Comparison::Caseless,
-            &Compare::Float(tolerance) => referee.comparison = Comparison::Float(tolerance),
+            &Compare::Float(tolerance) => {
+                referee.comparison = Comparison::Float(Tolerance::both(tolerance))
+            }
             Compare::Checker(line) => referee.checker = opponent(line, Convention::Testlib)?,
-            Compare::Kattis(line) => referee.checker = opponent(line, Convention::Kattis)?,
+            Compare::Kattis(line) => {
+                referee.checker = opponent(line, as_kattis(&self.checker_flags)?)?
+            }
         }
         referee.interactor = match &self.interactor {
             None => None,
             Some(Interactor::Testlib(line)) => opponent(line, Convention::Testlib)?,
-            Some(Interactor::Kattis { kattis }) => opponent(kattis, Convention::Kattis)?,
+            Some(Interactor::Kattis { kattis, flags }) => opponent(kattis, as_kattis(flags)?)?,
         };
         Ok(referee)
     }

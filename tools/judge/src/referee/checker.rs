@@ -13,16 +13,18 @@ use crate::text;
 pub(super) const LIMITS: Limits =
     Limits { time: Duration::from_secs(20), memory_kib: 2 << 20, stack_kib: 256 << 10 };
 const SHOWN_LINES: usize = 8;
-const KATTIS_MESSAGE: &str = "judgemessage.txt";
+/// A Kattis validator's own folder.
+pub(super) const FEEDBACK: &str = "feedback";
+const KATTIS_MESSAGE: &str = "feedback/judgemessage.txt";
+/// testlib's status for a fault in the answer, or in the checker itself.
+const TESTLIB_FAILS: End = End::Exited(3);
 
 /// What interpreters say when a script is broken or missing. Python then exits with 1 or 2, just
 /// as a checker that rejects.
-const SIGNS_OF_A_CRASH: [&str; 10] = [
+const SIGNS_OF_A_CRASH: [&str; 8] = [
     "Traceback (most recent call last)",
-    "SyntaxError",
+    "SyntaxError:",
     "IndentationError",
-    "Syntax error",
-    "syntax error",
     "can't open file",
     "cannot open",
     "Exception in thread",
@@ -31,10 +33,11 @@ const SIGNS_OF_A_CRASH: [&str; 10] = [
 ];
 
 /// Whose rules a checker or an interactor follows.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Convention {
     Testlib,
-    Kattis,
+    /// With the flags that come after its three paths.
+    Kattis(Vec<String>),
 }
 
 /// A checker or an interactor.
@@ -57,19 +60,27 @@ impl Opponent {
         &self,
         arena: &mut Arena,
         case: &Case,
-        output: &str,
+        output: &[u8],
     ) -> Result<Option<Vec<String>>> {
         let (run, said) = self.run_checker(arena, case, output)?;
-        // A checker that only chokes on this output has rejected it, if rudely.
+        // A checker that crashes on this output is tried on the expected answer. If it crashes there
+        // too, it is broken. If not, it has rejected the output, if rudely.
         let mut is_broken = || match &case.expected {
-            Some(expected) => {
-                self.run_checker(arena, case, expected).map(|(run, _)| has_crashed(&run))
-            }
+            Some(expected) => self
+                .run_checker(arena, case, expected.as_bytes())
+                .map(|(run, _)| self.has_crashed(&run)),
             None => Ok(true),
         };
-        match self.ruling(run.end) {
+        let ruling = match self.convention {
+            // The answer that it finds fault with is the output.
+            Convention::Testlib if run.end == TESTLIB_FAILS && case.expected.is_none() => {
+                Ruling::Rejects("rejects it")
+            }
+            _ => self.ruling(&run),
+        };
+        match ruling {
             Ruling::Accepts => Ok(None),
-            Ruling::Rejects(words) if !(has_crashed(&run) && is_broken()?) => {
+            Ruling::Rejects(words) if !(self.has_crashed(&run) && is_broken()?) => {
                 Ok(Some([vec![format!("the checker {words}")], said].concat()))
             }
             _ => bail!(
@@ -81,63 +92,96 @@ impl Opponent {
         }
     }
 
+    /// Where the case has no answer, the output stands in for that too.
     fn run_checker(
         &self,
         arena: &mut Arena,
         case: &Case,
-        output: &str,
+        output: &[u8],
     ) -> Result<(Run, Vec<String>)> {
-        let (checker, stdin) = match self.convention {
+        let answer = case.expected.as_ref().map_or(output, |expected| expected.as_bytes());
+        let (checker, stdin) = match &self.convention {
             Convention::Testlib => {
-                let files = [
-                    ("input", &*case.input),
-                    ("output", output),
-                    ("answer", case.expected.as_deref().unwrap_or("")),
-                ];
-                let with_file = |checker: Program, (name, text)| {
-                    anyhow::Ok(checker.with_path(&arena.put(name, text)?))
-                };
-                (files.into_iter().try_fold(self.program.clone(), with_file)?, "")
+                let mut checker = self.program.clone();
+                for (name, bytes) in
+                    [("input", case.input.as_bytes()), ("output", output), ("answer", answer)]
+                {
+                    checker = checker.with_path(&arena.put(name, bytes)?);
+                }
+                (checker, &[][..])
             }
-            Convention::Kattis => (self.as_kattis_calls_it(arena, case)?, output),
+            Convention::Kattis(flags) => {
+                (self.as_kattis_calls_it(arena, case, answer, flags)?, output)
+            }
         };
-        let (run, stdout) = arena
+        let (mut run, stdout) = arena
             .run(&checker, stdin, LIMITS, 1 << 20)
             .map_err(|error| error.context("the checker failed"))?;
-        let said = message(arena, &(run.stderr.clone() + &stdout));
+        run.stderr += &String::from_utf8_lossy(&stdout);
+        let said = message(arena, &run.stderr);
         Ok((run, said))
     }
 
-    pub(super) fn as_kattis_calls_it(&self, arena: &Arena, case: &Case) -> Result<Program> {
-        let input = arena.put("input", &case.input)?;
-        let answer = arena.put("answer", case.expected.as_deref().unwrap_or(""))?;
+    pub(super) fn as_kattis_calls_it(
+        &self,
+        arena: &Arena,
+        case: &Case,
+        answer: &[u8],
+        flags: &[String],
+    ) -> Result<Program> {
+        let (input, answer) = (arena.put("input", &case.input)?, arena.put("answer", answer)?);
         // Joining an empty name gives the final slash that validators count on.
-        Ok(self.program.clone().with_path(&input).with_path(&answer).with_path(&arena.place("")))
+        let folder = arena.place(FEEDBACK).join("");
+        std::fs::create_dir_all(&folder)?;
+        let program = self.program.clone().with_path(&input).with_path(&answer).with_path(&folder);
+        Ok(flags.iter().fold(program, Program::with_argument))
+    }
+
+    pub(super) fn is_kattis(&self) -> bool {
+        matches!(self.convention, Convention::Kattis(_))
     }
 
     pub(super) fn accepting_status(&self) -> i32 {
-        if self.convention == Convention::Kattis { 42 } else { 0 }
+        if self.is_kattis() { 42 } else { 0 }
     }
 
-    pub(super) fn ruling(&self, end: End) -> Ruling {
-        match (self.convention, end) {
-            (_, End::Exited(status)) if status == self.accepting_status() => Ruling::Accepts,
+    pub(super) fn ruling(&self, run: &Run) -> Ruling {
+        let End::Exited(status) = run.end else { return Ruling::Failed };
+        let is_partial = run.stderr.trim_start().starts_with("partially correct");
+        match (&self.convention, status) {
+            // testlib's `_pc(n)` exits with n or with 50 + n, and so perhaps with 0.
+            (Convention::Testlib, _) if is_partial || status == 7 => {
+                Ruling::Rejects("gives partial points")
+            }
+            _ if status == self.accepting_status() => Ruling::Accepts,
             // testlib's 4 and 8 are for an output that goes on too long, or ends too soon.
-            (Convention::Testlib, End::Exited(1 | 2 | 4 | 8))
-            | (Convention::Kattis, End::Exited(43)) => Ruling::Rejects("rejects it"),
-            (Convention::Testlib, End::Exited(7)) => Ruling::Rejects("gives partial points"),
+            (Convention::Testlib, 1 | 2 | 4 | 8) | (Convention::Kattis(_), 43) => {
+                Ruling::Rejects("rejects it")
+            }
             _ => Ruling::Failed,
         }
     }
-}
 
-/// Whether what looks like a rejection by testlib's statuses may be a crash.
-pub(super) fn has_crashed(run: &Run) -> bool {
-    matches!(run.end, End::Exited(1 | 2))
-        && SIGNS_OF_A_CRASH.iter().any(|sign| run.stderr.contains(sign))
+    /// Whether what looks like a rejection by testlib's statuses may be a crash.
+    pub(super) fn has_crashed(&self, run: &Run) -> bool {
+        // An interpreter names itself or the script, which a message about the output does not.
+        let blames_the_script = |line: &str| {
+            let is_named = |name: &str| {
+                line.contains(&format!("{name}:")) || line.contains(&format!("{name} line"))
+            };
+            line.to_lowercase().contains("syntax error") && self.program.file_names().any(is_named)
+        };
+        matches!(run.end, End::Exited(1 | 2))
+            && (SIGNS_OF_A_CRASH.iter().any(|sign| run.stderr.contains(sign))
+                || run.stderr.lines().any(blames_the_script))
+    }
 }
 
 /// What it printed, and what it left in a file as Kattis's do.
 pub(super) fn message(arena: &Arena, printed: &str) -> Vec<String> {
-    text::tail(format!("{}\n{}", printed.trim(), arena.take(KATTIS_MESSAGE)).trim(), SHOWN_LINES)
+    let left = arena.take(KATTIS_MESSAGE).unwrap_or_default();
+    text::tail(
+        format!("{}\n{}", printed.trim(), String::from_utf8_lossy(&left)).trim(),
+        SHOWN_LINES,
+    )
 }

@@ -5,7 +5,7 @@
 
 use anyhow::{Result, bail};
 
-use super::checker::{self, Convention, Opponent, Ruling, has_crashed};
+use super::checker::{self, Convention, Opponent, Ruling};
 use super::{failure_of, outcome};
 use crate::arena::Arena;
 use crate::cases::Case;
@@ -24,8 +24,11 @@ pub fn judge(
     case: &Case,
     limits: Limits,
 ) -> Result<Outcome> {
-    let command = match interactor.convention {
-        Convention::Kattis => interactor.as_kattis_calls_it(arena, case)?,
+    let command = match &interactor.convention {
+        Convention::Kattis(flags) => {
+            let answer = case.expected.as_deref().unwrap_or("");
+            interactor.as_kattis_calls_it(arena, case, answer.as_bytes(), flags)?
+        }
         Convention::Testlib => {
             let answer =
                 case.expected.as_ref().map(|expected| arena.put("answer", expected)).transpose()?;
@@ -36,9 +39,15 @@ pub fn judge(
     };
     let jobs = [(program.clone(), limits), (command, checker::LIMITS)]
         .map(|(program, limits)| Job { program, limits });
-    let Dialogue { solution, interactor: theirs, interactor_ended_first, transcript } =
-        arena.runner.converse(jobs, interactor.accepting_status())?;
-    let (said, tout) = (checker::message(arena, &theirs.stderr), arena.take(TOUT));
+    let Dialogue {
+        solution,
+        interactor: theirs,
+        interactor_ended_first,
+        interactor_was_cut_off,
+        transcript,
+    } = arena.runner.converse(jobs, interactor.accepting_status())?;
+    let (said, tout) =
+        (checker::message(arena, &theirs.stderr), arena.take(TOUT).unwrap_or_default());
 
     let failure = failure_of(&solution, limits);
     // A script that is not ready for the end of its input crashes when the solution has gone.
@@ -46,9 +55,10 @@ pub fn judge(
         && ["EOFError", "ValueError", "IndexError", "NoSuchElement"]
             .iter()
             .any(|sign| theirs.stderr.contains(sign));
-    let rejection = match interactor.ruling(theirs.end) {
+    let rejection = match interactor.ruling(&theirs) {
+        _ if interactor_was_cut_off => None,
         Ruling::Accepts => None,
-        Ruling::Rejects(words) if !has_crashed(&theirs) || was_left_alone => {
+        Ruling::Rejects(words) if !interactor.has_crashed(&theirs) || was_left_alone => {
             Some((Verdict::WrongAnswer, [vec![format!("the interactor {words}")], said].concat()))
         }
         _ => bail!(

@@ -4,19 +4,26 @@ mod checker;
 mod compare;
 mod interactor;
 
-use anyhow::Result;
+use std::time::Duration;
+
+use anyhow::{Context, Result, bail};
 pub use checker::{Convention, Opponent};
-pub use compare::Comparison;
+use compare::Mistake;
+pub use compare::{Comparison, Tolerance};
 
 use crate::arena::Arena;
-use crate::cases::Case;
+use crate::cases::{self, Case};
 use crate::program::Program;
 use crate::run::{End, Limits, Run};
+use crate::text;
 use crate::verdict::{Outcome, Verdict};
 
 /// Beyond twice the answer. Where many outputs are right, one may be much longer than ours.
 const SPARE_OUTPUT: usize = 1 << 20;
 const ANY_OUTPUT: usize = 64 << 20;
+/// A Kattis validator that leaves this file has the solution run again, on that.
+const NEXT_PASS: &str = "feedback/nextpass.in";
+const MAX_PASSES: usize = 64;
 
 /// How a problem's outputs are judged.
 #[derive(Clone, Debug, Default)]
@@ -30,6 +37,40 @@ pub struct Referee {
 impl Referee {
     /// It is an error, and no verdict, if the checker or the interactor fails.
     pub fn judge(
+        &self,
+        arena: &mut Arena,
+        program: &Program,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Outcome> {
+        let has_passes = self.checker.iter().chain(&self.interactor).any(Opponent::is_kattis);
+        if !has_passes {
+            return self.judge_pass(arena, program, case, limits);
+        }
+        // A Kattis validator may keep files from one pass to the next, but not between cases.
+        let _ = std::fs::remove_dir_all(arena.place(checker::FEEDBACK));
+        let (mut case, mut most) = (case.clone(), (Duration::ZERO, 0));
+        for pass in 1..=MAX_PASSES {
+            let mut outcome = self.judge_pass(arena, program, &case, limits)?;
+            most = (most.0.max(outcome.time), most.1.max(outcome.peak_kib));
+            match arena.take(NEXT_PASS).filter(|_| !outcome.verdict.is_failure()) {
+                Some(input) => {
+                    case.input = cases::decode(&input).context("cannot read nextpass.in")?
+                }
+                None => {
+                    let is_later_failure = pass > 1 && outcome.verdict.is_failure();
+                    outcome.details.extend(is_later_failure.then(|| format!("in pass {pass}")));
+                    return Ok(Outcome { time: most.0, peak_kib: most.1, ..outcome });
+                }
+            }
+        }
+        bail!(
+            "the validator asks for more than {MAX_PASSES} passes on {}",
+            text::visible(&case.name)
+        )
+    }
+
+    fn judge_pass(
         &self,
         arena: &mut Arena,
         program: &Program,
@@ -51,24 +92,44 @@ impl Referee {
             Some(expected) => 2 * expected.len() + if is_exact { SPARE_OUTPUT } else { ANY_OUTPUT },
             None => ANY_OUTPUT,
         };
-        let (run, output) = arena.run(program, &case.input, limits, max_output)?;
-        let (verdict, details) = if run.end == End::OutOfOutput {
-            (Verdict::OutputLimit, vec![format!("it printed more than {max_output} bytes")])
+        let (run, output) = run_solution(arena, program, case, limits, max_output)?;
+        let failure = if run.end == End::OutOfOutput {
+            Some((Verdict::OutputLimit, vec![format!("it printed more than {max_output} bytes")]))
         } else if fills_any_stack(arena, program, case, limits, &run)? {
-            stack_overflow(&run, limits)
-        } else if let Some(failure) = failure_of(&run, limits) {
-            failure
-        } else if let Some(expected) = &case.expected {
-            let mistake = match &self.checker {
-                Some(checker) => checker.check(arena, case, &output)?,
-                None => self.comparison.mistake(expected, &output),
-            };
-            mistake
-                .map_or((Verdict::Accepted, Vec::new()), |details| (Verdict::WrongAnswer, details))
+            Some(stack_overflow(&run, limits))
         } else {
-            (Verdict::Ran, Vec::new())
+            failure_of(&run, limits)
         };
-        Ok(Outcome { output, ..outcome(verdict, details, run) })
+        let outcome = match failure {
+            Some((verdict, details)) => outcome(verdict, details, run),
+            None => self.judge_output(arena, case, &output, run)?,
+        };
+        let output = String::from_utf8(output)
+            .unwrap_or_else(|error| String::from_utf8_lossy(error.as_bytes()).into_owned());
+        Ok(Outcome { output, ..outcome })
+    }
+
+    fn judge_output(
+        &self,
+        arena: &mut Arena,
+        case: &Case,
+        output: &[u8],
+        run: Run,
+    ) -> Result<Outcome> {
+        let mistake = match (&self.checker, &case.expected) {
+            (Some(checker), _) => checker
+                .check(arena, case, output)?
+                .map(|details| Mistake { details, lines: [0, 0] }),
+            (None, Some(expected)) => self.comparison.mistake_in_bytes(expected, output),
+            (None, None) => None,
+        };
+        Ok(match mistake {
+            Some(Mistake { details, lines }) => {
+                Outcome { differing_lines: lines, ..outcome(Verdict::WrongAnswer, details, run) }
+            }
+            None if case.expected.is_some() => outcome(Verdict::Accepted, Vec::new(), run),
+            None => outcome(Verdict::Ran, Vec::new(), run),
+        })
     }
 
     pub fn programs(&mut self) -> impl Iterator<Item = &mut Program> {
@@ -79,10 +140,32 @@ impl Referee {
     }
 }
 
+/// macOS and virus scanners hold up a program when it first starts, so that run may be repeated.
+fn run_solution(
+    arena: &mut Arena,
+    program: &Program,
+    case: &Case,
+    limits: Limits,
+    max_output: usize,
+) -> Result<(Run, Vec<u8>)> {
+    let (run, output) = arena.run(program, &case.input, limits, max_output)?;
+    if arena.is_first_start(program) && run.time > limits.time && run.was_idle() {
+        return arena.run(program, &case.input, limits, max_output);
+    }
+    Ok((run, output))
+}
+
 fn outcome(verdict: Verdict, details: Vec<String>, run: Run) -> Outcome {
-    let was_waiting = verdict == Verdict::TimeLimit && run.cpu < run.time / 10;
-    let Run { time, peak_kib, stderr, .. } = run;
-    Outcome { time, peak_kib, stderr, was_waiting, ..Outcome::without_a_run(verdict, details) }
+    let was_waiting = verdict == Verdict::TimeLimit && run.was_idle();
+    let Run { time, peak_kib, stderr, stderr_bytes, .. } = run;
+    Outcome {
+        time,
+        peak_kib,
+        stderr,
+        stderr_bytes,
+        was_waiting,
+        ..Outcome::without_a_run(verdict, details)
+    }
 }
 
 /// The verdict on a run that did not end well, whatever it printed.
@@ -106,7 +189,8 @@ fn failure_of(run: &Run, limits: Limits) -> Option<(Verdict, Vec<String>)> {
 }
 
 fn stack_overflow(run: &Run, limits: Limits) -> (Verdict, Vec<String>) {
-    let cause = format!("stack overflow: the stack is limited to {} MiB", limits.stack_kib >> 10);
+    let cause =
+        format!("stack overflow: the stack is limited to {} MiB", limits.real_stack_kib() >> 10);
     (Verdict::RuntimeError, vec![format!("{cause}; {}", run.end)])
 }
 

@@ -34,10 +34,11 @@ impl Evidence {
                 section("dialogue (> is yours)", text::tail(dialogue, 2 * self.lines))
             }
             None => {
-                case.expected
-                    .iter()
-                    .for_each(|expected| section("expected", text::head(expected, self.lines)));
-                section("output", text::head(&outcome.output, self.lines));
+                let [in_answer, in_output] = outcome.differing_lines;
+                if let Some(expected) = &case.expected {
+                    section("expected", text::lines_around(expected, in_answer, self.lines));
+                }
+                section("output", text::lines_around(&outcome.output, in_output, self.lines));
             }
         }
         if !stderr.is_empty() {

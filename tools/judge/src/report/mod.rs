@@ -7,13 +7,12 @@ mod terminal;
 
 use anyhow::Result;
 pub use evidence::{Evidence, print_details, print_second_run};
-pub use json::{Json, row as json_row};
+pub use json::Json;
 pub use tally::Tally;
 pub use terminal::Terminal;
 
 use crate::cases::Case;
 use crate::problem::Problem;
-use crate::solution::Solution;
 use crate::text;
 use crate::verdict::Outcome;
 
@@ -27,6 +26,10 @@ pub enum Event<'a> {
         text: &'a str,
     },
     Warning {
+        text: &'a str,
+    },
+    /// Something to know before the solution is submitted.
+    SolutionWarning {
         text: &'a str,
     },
     /// A problem or a case could not be judged.
@@ -44,7 +47,6 @@ pub enum Event<'a> {
     },
     Built {
         problem: &'a Problem,
-        solution: &'a Solution,
     },
     /// These are about to run.
     Cases {
@@ -72,13 +74,11 @@ fn print_message(event: &Event, shows_notes: bool) {
         Event::Note { problem, text } if shows_notes => {
             eprintln!("note: {problem}: {}", text::visible(text))
         }
-        Event::Warning { text } => eprintln!("warning: {}", text::visible(text)),
+        Event::Warning { text } | Event::SolutionWarning { text } => {
+            eprintln!("warning: {}", text::visible(text))
+        }
         Event::Error { problem, error } => eprintln!("error: {problem}: {error:#}"),
         Event::Skipped { names } => eprintln!("skipped, with no cases: {names}"),
-        Event::Built { solution, .. } => solution
-            .warnings()
-            .iter()
-            .for_each(|text| eprintln!("warning: {}", text::visible(text))),
         _ => {}
     }
 }

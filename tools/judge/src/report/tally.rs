@@ -15,12 +15,15 @@ pub struct Tally {
     passed: usize,
     ran: usize,
     wrong: usize,
+    /// Failures that are no wrong answers.
+    certain: usize,
     failed: Vec<String>,
 }
 
 impl Tally {
     pub fn count(&mut self, problem: &str, case: &str, verdict: Verdict) {
         self.wrong += usize::from(verdict == Verdict::WrongAnswer);
+        self.certain += usize::from(verdict.is_failure() && verdict != Verdict::WrongAnswer);
         match verdict {
             Verdict::Accepted => self.passed += 1,
             Verdict::Ran => self.ran += 1,
@@ -37,12 +40,17 @@ impl Tally {
         });
     }
 
+    pub fn failures(&self) -> usize {
+        self.failed.len()
+    }
+
     pub fn has_failures(&self) -> bool {
         !self.failed.is_empty()
     }
 
-    pub fn has_wrong_answers(&self) -> bool {
-        self.wrong > 0
+    /// Several answers may be right, or there may be no way to judge the problem here.
+    pub fn may_be_right_anyway(&self) -> bool {
+        self.wrong > 0 || self.certain == 0
     }
 
     /// The number that passed or failed.

@@ -60,7 +60,7 @@ impl Reporter for Terminal {
             Event::NotCompiled { problem, outcome } => {
                 self.print_row(&problem.name, "compile", outcome)
             }
-            Event::Built { problem, .. } => {
+            Event::Built { problem } => {
                 let lines = if self.is_verbose { VERBOSE_LINES } else { SHOWN_LINES };
                 self.evidence = Evidence::new(problem.outputs.clone(), lines);
                 self.shown_failures = 0;
@@ -77,6 +77,7 @@ impl Reporter for Terminal {
             Event::Finished { tally } => println!("{tally}"),
             Event::Note { .. }
             | Event::Warning { .. }
+            | Event::SolutionWarning { .. }
             | Event::Error { .. }
             | Event::Skipped { .. } => {}
         }

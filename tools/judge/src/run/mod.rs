@@ -8,6 +8,7 @@ mod dialogue;
 mod launcher;
 mod supervised;
 pub mod system;
+mod transcript;
 
 use std::fmt;
 use std::io::BufReader;
@@ -31,6 +32,13 @@ pub struct Limits {
     pub time: Duration,
     pub memory_kib: u64,
     pub stack_kib: u64,
+}
+
+impl Limits {
+    /// The stack that a program gets, which the system may keep below the limit.
+    pub fn real_stack_kib(self) -> u64 {
+        system::stack_ceiling_kib().map_or(self.stack_kib, |most| most.min(self.stack_kib))
+    }
 }
 
 /// A program with its limits.
@@ -59,6 +67,14 @@ pub struct Run {
     pub peak_kib: u64,
     /// Its last part.
     pub stderr: String,
+    pub stderr_bytes: u64,
+}
+
+impl Run {
+    /// Whether it spent its time on something other than computing.
+    pub fn was_idle(&self) -> bool {
+        self.cpu < self.time / 10
+    }
 }
 
 /// What the launcher is asked to do.

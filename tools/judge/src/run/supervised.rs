@@ -37,7 +37,7 @@ pub struct Supervised {
     process: Arc<Process>,
     limits: Limits,
     started: Instant,
-    stderr: mpsc::Receiver<Vec<u8>>,
+    stderr: mpsc::Receiver<(Vec<u8>, u64)>,
     /// Why we stopped it, if we did.
     stopped: Option<End>,
     seen_kib: u64,
@@ -105,13 +105,14 @@ impl Supervised {
     }
 
     pub fn finish(self, exit: Exit) -> Run {
-        let stderr = self.stderr.recv_timeout(LINGER).unwrap_or_default();
+        let (stderr, stderr_bytes) = self.stderr.recv_timeout(LINGER).unwrap_or_default();
         Run {
             end: self.stopped.unwrap_or(exit.end),
             time: exit.elapsed.max(exit.usage.cpu),
             cpu: exit.usage.cpu,
             peak_kib: exit.usage.peak_kib.max(self.seen_kib),
             stderr: String::from_utf8_lossy(&stderr).into_owned(),
+            stderr_bytes,
         }
     }
 }
@@ -124,12 +125,14 @@ pub fn in_background<T: Send + 'static>(
     receiver
 }
 
-fn last_part(mut stream: impl Read) -> Vec<u8> {
-    let mut bytes = Vec::new();
-    let mut read_more =
-        |bytes: &mut Vec<u8>| stream.by_ref().take(KEPT_STDERR_BYTES as u64).read_to_end(bytes);
-    while read_more(&mut bytes).is_ok_and(|count| count > 0) {
+/// Also returns the length of the whole.
+fn last_part(mut stream: impl Read) -> (Vec<u8>, u64) {
+    let (mut bytes, mut length) = (Vec::new(), 0);
+    while let Ok(count @ 1..) =
+        stream.by_ref().take(KEPT_STDERR_BYTES as u64).read_to_end(&mut bytes)
+    {
+        length += count as u64;
         bytes.drain(..bytes.len().saturating_sub(KEPT_STDERR_BYTES));
     }
-    bytes
+    (bytes, length)
 }

@@ -99,23 +99,18 @@ impl Search<'_> {
                 failed(),
                 text::tail(&run.stderr, SHOWN_LINES).join("\n")
             );
-            ensure!(
-                !output.contains(char::REPLACEMENT_CHARACTER),
-                "{}: its output is not UTF-8",
-                failed()
-            );
-            Ok(cases::clean(output))
+            cases::decode(&output).with_context(failed)
         };
         let input =
             output_of("generator", &generator.program.clone().with_argument(seed.to_string()), "")?;
         if !is_worth_trying(&input) {
             return Ok(None);
         }
-        let expected = match &generator.brute {
-            Some(brute) => Some(output_of("brute force", brute, &input)?),
-            // A checker is asked only where there is an answer, so it gets an empty one.
-            None => self.problem.referee.checker.as_ref().map(|_| String::new()),
-        };
+        let expected = generator
+            .brute
+            .as_ref()
+            .map(|brute| output_of("brute force", brute, &input))
+            .transpose()?;
         self.try_case(
             arena,
             Case { name: format!("the shortest input found (seed {seed})"), input, expected },

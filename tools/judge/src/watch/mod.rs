@@ -89,6 +89,15 @@ impl Watcher {
         self.focus.current().filter(|name| self.entries.contains_key(*name))
     }
 
+    /// Before anything is judged, a key means the problem that was edited last.
+    pub fn current_or_newest(&self) -> Option<String> {
+        let newest = || {
+            let members = Member::all(self.workspace()?);
+            members.iter().max_by_key(|member| modified(member.source())).map(Member::name)
+        };
+        self.current().map(str::to_owned).or_else(newest)
+    }
+
     pub fn is_busy(&self) -> bool {
         self.running.is_some() || !self.due.is_empty()
     }

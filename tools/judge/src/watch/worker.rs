@@ -35,6 +35,7 @@ pub enum Task {
         copy: bool,
         in_spite_of_failures: bool,
     },
+    Stress,
 }
 
 /// A judging that is under way. Dropping it stops it.

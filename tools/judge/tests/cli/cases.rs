@@ -24,7 +24,7 @@ fn cases_are_read_as_people_save_them() {
 
     workspace.write("scratch/only.in", "5");
     workspace.run(&["test", "--cases", "scratch"]).assert_fails_with("no case has an answer");
-    fs::write(workspace.root.join("scratch/only.out"), b"\xff\xfe5\0").unwrap();
+    fs::write(workspace.root.join("scratch/only.out"), b"\xc6\xc7").unwrap();
     workspace.run(&["test", "--cases", "scratch"]).assert_fails_with("UTF-8");
     workspace.write("scratch/only.out", "5");
     assert_eq!(workspace.run(&["test", "--cases", "scratch", "--json"]).verdicts(), ["AC"]);

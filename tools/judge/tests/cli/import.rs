@@ -5,7 +5,8 @@ use std::net::{Ipv4Addr, TcpStream};
 
 use serde_json::{Value, json};
 
-use crate::workspace::{Running, Workspace};
+use crate::running::Running;
+use crate::workspace::Workspace;
 
 pub const FROM_EXTENSION: &str =
     "Host: localhost\r\nOrigin: chrome-extension://abc\r\nContent-Type: application/json";
@@ -19,6 +20,7 @@ pub fn listen(workspace: &Workspace, command: &str, flags: &[&str]) -> (Running,
 /// The status of the reply.
 fn send(port: u16, request: &str) -> String {
     let mut stream = TcpStream::connect((Ipv4Addr::LOCALHOST, port)).unwrap();
+    stream.set_read_timeout(Some(crate::running::DEADLINE)).unwrap();
     stream.write_all(request.as_bytes()).unwrap();
     let mut reply = String::new();
     stream.read_to_string(&mut reply).unwrap();
@@ -48,7 +50,7 @@ fn from_a_click_in_the_browser_to_a_bundle() {
     let import = |problem: &Value| {
         let (mut judge, port) = listen(&workspace, "listen", &["--once"]);
         assert_eq!(post(port, FROM_EXTENSION, problem), "200");
-        assert!(judge.child.wait().unwrap().success());
+        assert_eq!(judge.finish().status, 0);
     };
     import(&problem);
     let manifest: toml_edit::DocumentMut =
@@ -102,7 +104,7 @@ fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
         assert_eq!(post(port, FROM_EXTENSION, &problem), "200");
     }
     judge.wait_for("this problem is interactive");
-    assert!(judge.child.wait().unwrap().success());
+    assert_eq!(judge.finish().status, 0);
     assert_eq!(workspace.read("samples/a-b/sample1.out"), "4\n");
     assert!(workspace.read("crates/a-b-2/Cargo.toml").contains("interactive = true"));
     let source = workspace.read("crates/a-b-2/src/main.rs");

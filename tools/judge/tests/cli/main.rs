@@ -1,12 +1,19 @@
 //! `cp-judge` as a user runs it: real workspaces, real programs and real sockets on loopback.
 
+mod by_hand;
 mod cases;
+mod contest;
 mod explain;
 mod import;
 mod kits;
 mod projects;
-mod rounds;
+#[cfg(unix)]
+mod referees;
+mod running;
 mod staleness;
 #[cfg(unix)]
+mod terminal;
+#[cfg(unix)]
 mod verdicts;
+mod watch;
 mod workspace;

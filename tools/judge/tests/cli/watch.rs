@@ -1,8 +1,7 @@
-//! `--watch` and `contest`.
+//! `--watch`.
 
 use serde_json::json;
 
-use crate::import::{FROM_EXTENSION, listen, message, post};
 use crate::workspace::{ECHO, Workspace, eventually, prints};
 
 #[test]
@@ -69,32 +68,4 @@ fn a_build_that_a_save_stops_gets_to_remove_its_temporary_files() {
     workspace.write("crates/word/build.rs", "fn main() {}");
     assert!(judge.next_result().contains("AC"));
     eventually(|| !litter.exists());
-}
-
-#[test]
-fn a_contest_submits_only_what_passes_and_keeps_a_file_of_the_users() {
-    let workspace = Workspace::initialised("round");
-    workspace.write("submit.rs", "// mine");
-    let (mut judge, port) = listen(&workspace, "contest", &[]);
-    for letter in ["A", "B"] {
-        let problem =
-            message(letter, &format!("https://codeforces.com/contest/9/problem/{letter}"));
-        assert_eq!(post(port, FROM_EXTENSION, &problem), "200");
-    }
-    let mut read_until = |words: &str| while !judge.next_result().contains(words) {};
-    read_until("created crates");
-    read_until("created crates");
-
-    workspace.write("crates/cf9b/src/main.rs", &prints(66006));
-    read_until("0 passed, 1 failed");
-    assert_eq!(workspace.read("submit.rs"), "// mine");
-    workspace.write("crates/cf9a/src/main.rs", &prints(4));
-    read_until("cf9a is in submit.rs");
-    assert_eq!(
-        (workspace.read("submit.rs"), workspace.read("submit-1.rs")),
-        (prints(4), "// mine".to_owned())
-    );
-    workspace.write("crates/cf9a/src/main.rs", &prints(5));
-    read_until("submit.rs still holds an earlier version of cf9a");
-    assert_eq!(workspace.read("submit.rs"), prints(4));
 }

@@ -1,12 +1,13 @@
 //! A workspace to run the judge in.
 
 use std::fs;
-use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
-use std::process::{Child, ChildStderr, Command, Stdio};
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
+
+use crate::running::{DEADLINE, Running};
 
 pub struct Workspace {
     pub root: PathBuf,
@@ -18,12 +19,6 @@ pub struct Ran {
     pub status: i32,
     pub stdout: String,
     pub stderr: String,
-}
-
-/// A judge that goes on until it is dropped.
-pub struct Running {
-    pub child: Child,
-    stderr: Lines<BufReader<ChildStderr>>,
 }
 
 impl Workspace {
@@ -100,10 +95,14 @@ impl Workspace {
     }
 
     pub fn run(&self, arguments: &[&str]) -> Ran {
-        let output = self.command(arguments).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
-        Ran { status: output.status.code().unwrap(), stdout, stderr }
+        self.run_on("", arguments)
+    }
+
+    /// With `input` on its standard input.
+    pub fn run_on(&self, input: &str, arguments: &[&str]) -> Ran {
+        let mut running = self.start(arguments);
+        running.type_in(input);
+        running.finish()
     }
 
     /// Those of `cp-judge test` with these arguments.
@@ -112,9 +111,7 @@ impl Workspace {
     }
 
     pub fn start(&self, arguments: &[&str]) -> Running {
-        let mut child =
-            self.command(arguments).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-        Running { stderr: BufReader::new(child.stderr.take().unwrap()).lines(), child }
+        Running::start(self.command(arguments))
     }
 }
 
@@ -142,34 +139,12 @@ impl Ran {
     }
 }
 
-impl Running {
-    /// The next line on standard error that has `words`.
-    pub fn wait_for(&mut self, words: &str) -> String {
-        self.stderr.by_ref().map(Result::unwrap).find(|line| line.contains(words)).expect(words)
-    }
-
-    pub fn next_result(&mut self) -> String {
-        let bytes = std::iter::from_fn(|| {
-            let mut byte = [0];
-            std::io::Read::read_exact(self.child.stdout.as_mut()?, &mut byte).ok().map(|()| byte[0])
-        });
-        String::from_utf8(bytes.take_while(|&byte| byte != b'\n').collect()).unwrap()
-    }
-}
-
-impl Drop for Running {
-    fn drop(&mut self) {
-        let _ = self.child.kill();
-        let _ = self.child.wait();
-    }
-}
-
 /// The deadline only keeps a failure from hanging.
 #[track_caller]
 pub fn eventually(mut holds: impl FnMut() -> bool) {
     let started = Instant::now();
     while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(120), "it never happened");
+        assert!(started.elapsed() < DEADLINE, "it never happened");
         std::thread::sleep(Duration::from_millis(20));
     }
 }

@@ -6,6 +6,7 @@ use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
 pub use flavour::{own_binary, stack_link_flags};
+use rustix::process::{Resource, getrlimit};
 
 use super::Usage;
 use crate::run::End;
@@ -18,19 +19,7 @@ impl Process {
     /// Starts `command` with a stack of `stack_kib`, or the most that the system allows.
     /// The `Child` is only for its pipes.
     pub fn start(command: &mut Command, stack_kib: u64) -> io::Result<(Process, Child)> {
-        let set_limits = move || {
-            let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
-            // SAFETY: each call only reads or writes the struct that it is given.
-            unsafe {
-                libc::setrlimit(libc::RLIMIT_CORE, &limit);
-                libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
-                limit.rlim_cur = limit.rlim_max.min(stack_kib << 10);
-                libc::setrlimit(libc::RLIMIT_STACK, &limit);
-            }
-            Ok(())
-        };
-        // SAFETY: between fork and exec, the closure makes plain system calls and allocates nothing.
-        unsafe { command.pre_exec(set_limits) };
+        give_stack(command, stack_kib);
         flavour::adopt_orphans();
         let child = command.process_group(0).spawn()?;
         Ok((Process { pid: child.id() as libc::pid_t }, child))
@@ -65,6 +54,32 @@ impl Process {
         kill(-self.pid);
         kill(self.pid);
     }
+}
+
+/// Sets the limit with which `command` will start, to `stack_kib` or the most that is allowed.
+pub fn give_stack(command: &mut Command, stack_kib: u64) {
+    let set_limits = move || {
+        let mut limit = libc::rlimit { rlim_cur: 0, rlim_max: 0 };
+        // SAFETY: each call only reads or writes the struct that it is given.
+        unsafe {
+            libc::setrlimit(libc::RLIMIT_CORE, &limit);
+            libc::getrlimit(libc::RLIMIT_STACK, &mut limit);
+            limit.rlim_cur = limit.rlim_max.min(stack_kib << 10);
+            libc::setrlimit(libc::RLIMIT_STACK, &limit);
+        }
+        Ok(())
+    };
+    // SAFETY: between fork and exec, the closure makes plain system calls and allocates nothing.
+    unsafe { command.pre_exec(set_limits) };
+}
+
+/// The most stack that a program can be given here.
+pub fn stack_ceiling_kib() -> Option<u64> {
+    flavour::LINKED_STACK_KIB.or_else(|| Some(getrlimit(Resource::Stack).maximum? >> 10))
+}
+
+pub fn status_as_in_a_shell(status: ExitStatus) -> u8 {
+    status.code().or(status.signal().map(|signal| 128 + signal)).unwrap_or(1) as u8
 }
 
 fn kill(target: libc::pid_t) {
@@ -131,6 +146,8 @@ mod flavour {
     use super::{Duration, Usage, io};
 
     pub const RUSAGE_UNITS_PER_KIB: u64 = 1;
+    /// The linker has no say in the stack.
+    pub const LINKED_STACK_KIB: Option<u64> = None;
     /// Linux reports processor time in hundredths of a second, whatever its own clock is.
     const TICK: Duration = Duration::from_millis(10);
 
@@ -189,14 +206,14 @@ mod flavour {
     /// A limit that is set at the start can only reach this far.
     const HARD_STACK_KIB: u64 = 63 << 10;
     /// The linker refuses more on Apple's own processors.
-    const LINKED_STACK_KIB: u64 = 512 << 10;
+    pub const LINKED_STACK_KIB: Option<u64> = Some(512 << 10);
 
     pub fn own_binary() -> io::Result<PathBuf> {
         std::env::current_exe()
     }
 
     pub fn stack_link_flags(stack_kib: u64, _host: &str) -> Vec<String> {
-        let bytes = stack_kib.min(LINKED_STACK_KIB) << 10;
+        let bytes = LINKED_STACK_KIB.map_or(stack_kib, |most| most.min(stack_kib)) << 10;
         let flag = format!("-Clink-arg=-Wl,-stack_size,{bytes:#x}");
         Vec::from_iter((stack_kib > HARD_STACK_KIB).then_some(flag))
     }

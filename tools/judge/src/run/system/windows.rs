@@ -198,3 +198,25 @@ pub fn crash_name(status: i32) -> String {
     };
     format!("exception {status:#X}{name}")
 }
+
+/// Only the linker can.
+pub fn give_stack(_command: &mut Command, _stack_kib: u64) {}
+
+pub fn stack_ceiling_kib() -> Option<u64> {
+    None
+}
+
+pub fn status_as_in_a_shell(status: std::process::ExitStatus) -> u8 {
+    status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)
+}
+
+/// The console keeps its mode, so a key is followed by Enter.
+pub struct KeyByKey;
+
+impl KeyByKey {
+    pub fn start() -> Option<KeyByKey> {
+        None
+    }
+
+    pub fn renew(&self) {}
+}

@@ -1,0 +1,102 @@
+//! The keys of `contest`, on a real pseudo-terminal.
+
+use std::ffi::OsStr;
+use std::fs::File;
+use std::io::Write;
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::process::CommandExt;
+use std::process::Child;
+
+use rustix::pty::{OpenptFlags, grantpt, openpt, ptsname, unlockpt};
+use rustix::termios::{LocalModes, tcgetattr};
+
+use crate::running::Printed;
+use crate::workspace::{Workspace, eventually, prints};
+
+struct Terminal {
+    keyboard: File,
+    screen: Printed,
+    device: File,
+    contest: Child,
+}
+
+impl Terminal {
+    fn with_a_contest(workspace: &Workspace) -> Terminal {
+        let keyboard = File::from(openpt(OpenptFlags::RDWR | OpenptFlags::NOCTTY).unwrap());
+        grantpt(&keyboard).and_then(|()| unlockpt(&keyboard)).unwrap();
+        let name = ptsname(&keyboard, Vec::new()).unwrap();
+        let flags = rustix::fs::OFlags::RDWR | rustix::fs::OFlags::NOCTTY;
+        let device =
+            rustix::fs::open(OsStr::from_bytes(name.as_bytes()), flags, rustix::fs::Mode::empty());
+        let device = File::from(device.unwrap());
+        let copy = || device.try_clone().unwrap();
+        let mut command = workspace.command(&["contest", "--port", "0"]);
+        command.stdin(copy()).stdout(copy()).stderr(copy()).env("NO_COLOR", "1");
+        let take_the_terminal = || {
+            rustix::process::setsid()?;
+            Ok(rustix::process::ioctl_tiocsctty(std::io::stdin())?)
+        };
+        #[allow(unsafe_code)]
+        // SAFETY: between fork and exec, the closure makes two plain system calls.
+        let contest = unsafe { command.pre_exec(take_the_terminal) }.spawn().unwrap();
+        let screen = Printed::by(keyboard.try_clone().unwrap());
+        let mut terminal = Terminal { keyboard, screen, device, contest };
+        terminal.shows("q quit");
+        assert!(!terminal.reads_lines());
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    #[track_caller]
+    fn shows(&mut self, words: &str) {
+        assert!(self.screen.line_with(words).is_some(), "no {words:?} in\n{}", self.screen.all());
+    }
+
+    fn reads_lines(&self) -> bool {
+        tcgetattr(&self.device).unwrap().local_modes.contains(LocalModes::ICANON | LocalModes::ECHO)
+    }
+
+    fn status(&mut self) -> Option<i32> {
+        eventually(|| self.contest.try_wait().unwrap().is_some());
+        self.contest.wait().unwrap().code()
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        let _ = self.contest.kill();
+        let _ = self.contest.wait();
+    }
+}
+
+#[test]
+fn each_key_acts_at_once_and_the_terminal_is_left_as_it_was() {
+    let workspace = Workspace::empty("keys");
+    workspace.add_problem("a", "", &prints(3));
+    workspace.add_sample("a/1", "1 2\n", "3\n");
+    let mut terminal = Terminal::with_a_contest(&workspace);
+    terminal.press("r");
+    terminal.shows("a is in submit.rs");
+    // A paste without the key `a` must not bundle or quit.
+    terminal.press("5\rbq\r");
+    terminal.shows("q quit");
+    terminal.press("a");
+    terminal.shows("Esc cancels");
+    terminal.press("2 9\x7f2\r---\r4\r\r5\r\r");
+    terminal.shows("anyway");
+    assert_eq!(
+        ["in", "out"].map(|end| workspace.read(&format!("samples/a/mine1.{end}"))),
+        ["2 2\n", "4\n\n5\n"]
+    );
+    terminal.press("b");
+    terminal.shows("though this code failed here");
+    terminal.press("q");
+    assert_eq!((terminal.status(), terminal.reads_lines()), (Some(0), true));
+
+    let mut terminal = Terminal::with_a_contest(&workspace);
+    terminal.press("\x03");
+    assert_eq!((terminal.status(), terminal.reads_lines()), (Some(130), true));
+}
