@@ -25,6 +25,7 @@ pub struct Assembler<'a, 's> {
 
 pub struct Draft {
     pub live: Live,
+    linked: Linked,
     pub printed: Printed,
     /// What the compiler made of it, if that was asked.
     pub ir: String,
@@ -39,14 +40,15 @@ impl Assembler<'_, '_> {
     /// The text of `plan`, which the compiler has not seen.
     pub fn unchecked(&mut self, plan: &Plan) -> Result<Draft> {
         let (live, linked) = self.link(plan)?;
-        Ok(Draft { live, printed: self.print(&linked, &[]), ir: String::new() })
+        Ok(Draft { live, printed: self.print(&linked, &[]), linked, ir: String::new() })
     }
 
-    /// The text of the first of `plans` that compiles.
-    pub fn checked(&mut self, plans: &[Plan]) -> Result<Draft> {
-        let mut errors = String::new();
+    /// The text of the first of `plans` that compiles. `first` is the unchecked text of the first.
+    pub fn checked(&mut self, plans: &[Plan], first: Draft) -> Result<Draft> {
+        let (mut errors, mut first) = (String::new(), Some(first));
         for plan in plans {
-            match self.check(plan)? {
+            let draft = first.take().map_or_else(|| self.unchecked(plan), Ok)?;
+            match self.check(draft)? {
                 Ok(draft) => return Ok(draft),
                 Err(explained) => errors = explained,
             }
@@ -58,8 +60,9 @@ impl Assembler<'_, '_> {
         let Analysis { tree, graph, .. } = self.analysis;
         match self.analysis.live(&plan).findings.refusals.first() {
             Some(&Refusal::ProcMacro { at, definition }) => bail!(
-                "{}: `{}` is a procedural macro of {}, which cannot be inlined; \
-                 write out what it makes, or choose a judge that provides the crate",
+                "{}: `{}` is a procedural macro of {}, and we have not seen what it makes here: \
+                 the call may be under a `cfg` that is off on this machine, or in a macro that \
+                 cannot be written out. Write out what it makes, or move the call",
                 self.sources.place(at),
                 tree[definition].name(),
                 graph[tree[definition].krate].package.name,
@@ -74,11 +77,10 @@ impl Assembler<'_, '_> {
     }
 
     /// The draft, or the compiler's errors about it.
-    fn check(&mut self, plan: &Plan) -> Result<Result<Draft, String>> {
-        let (live, linked) = self.link(plan)?;
+    fn check(&mut self, draft: Draft) -> Result<Result<Draft, String>> {
+        let Draft { live, linked, mut printed, .. } = draft;
         let mut allowed = Vec::new();
         loop {
-            let printed = self.print(&linked, &allowed);
             let (report, ir) = self.rustc.translate(&printed.text)?;
             // Cargo silences lints in dependencies and in their macros, and so must we.
             let in_library = |said: &&Diagnostic| {
@@ -97,11 +99,12 @@ impl Assembler<'_, '_> {
             }
             if allowed.len() == known {
                 return Ok(if report.succeeded() {
-                    Ok(Draft { live, printed, ir })
+                    Ok(Draft { live, linked, printed, ir })
                 } else {
                     Err(self.explain(&report, &printed))
                 });
             }
+            printed = self.print(&linked, &allowed);
         }
     }
 

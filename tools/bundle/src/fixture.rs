@@ -64,6 +64,8 @@ fn parse(text: &str) -> (Graph, Memory) {
         edition: Edition::E2021,
         role: if id(words[0]) == CrateId::SOLUTION { Role::Solution } else { Role::Inlined },
         dependencies: words[1..].iter().map(|&name| (name.to_owned(), id(name))).collect(),
+        is_proc_macro: false,
+        macro_dependencies: Vec::new(),
         cfgs: BTreeSet::from([r#"feature="on""#.to_owned()]),
         env: BTreeMap::new(),
     });
@@ -75,7 +77,7 @@ pub fn analyzed<T>(text: &str, look: impl FnOnce(&Analysis, &Environment, &mut S
     let ((graph, memory), edits) = (parse(text), HashMap::new());
     let mut environment = Environment::new(&graph, BTreeSet::new());
     let mut sources = Sources::new(Path::new(""), &memory, &edits);
-    let tree = load(&mut environment, &mut sources, |_| true).unwrap();
+    let tree = load(&mut environment, &mut sources, &Default::default(), |_| true).unwrap();
     let here = Machine { cfgs: BTreeSet::from(["unix".to_owned()]), ..Machine::default() };
     look(
         &Analysis::new(&tree, &graph, Machines::new(here, &[System::Windows])),

@@ -31,21 +31,23 @@ impl fmt::Display for Edition {
     }
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Role {
     Solution,
     Inlined,
     /// The judge has it, so it is left out.
     Provided,
-    /// Only the names of its macros are read.
+    /// It runs in the compiler, and what it makes is bundled.
     ProcMacro,
 }
 
 /// What a manifest says. A package's library and its binary share it.
-#[derive(Clone, Debug, Default, Hash)]
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
 pub struct Package {
     pub name: String,
     pub version: String,
+    /// As Cargo's `--package` takes it.
+    pub id: String,
     /// This tells one package from another.
     pub folder: PathBuf,
     /// Whether it comes from a registry or from git.
@@ -62,7 +64,7 @@ pub struct Package {
 }
 
 /// A dependency under `[target.…]`.
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct PlatformDependency {
     /// As code spells it.
     pub name: String,
@@ -79,7 +81,7 @@ impl Package {
     }
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Crate {
     /// As code spells it, with `_` for `-`.
     pub name: String,
@@ -88,21 +90,35 @@ pub struct Crate {
     pub root: PathBuf,
     pub edition: Edition,
     pub role: Role,
+    pub is_proc_macro: bool,
     /// The names that it uses for its direct dependencies.
     pub dependencies: BTreeMap<String, CrateId>,
+    /// Those of a procedural macro, which are no part of the program.
+    pub macro_dependencies: Vec<MacroDependency>,
     /// Its features, and what its build script and `RUSTFLAGS` set, as `name` or `name="value"`.
     pub cfgs: BTreeSet<String>,
     /// What Cargo and its build script add to the compiler's environment.
     pub env: BTreeMap<String, String>,
 }
 
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
+pub struct MacroDependency {
+    pub package: String,
+    pub version: String,
+    pub rename: Option<String>,
+}
+
 impl Crate {
+    pub fn is_in_bundle(&self) -> bool {
+        matches!(self.role, Role::Solution | Role::Inlined)
+    }
+
     pub fn is_third_party(&self) -> bool {
         self.package.is_third_party
     }
 }
 
-#[derive(Clone, Debug, Hash)]
+#[derive(Clone, Debug, Hash, Serialize, Deserialize)]
 pub struct Graph {
     /// The solution comes first.
     pub crates: Vec<Crate>,
@@ -137,5 +153,45 @@ impl Graph {
         let mut order = Vec::from_iter(self.ids());
         order.sort_by_cached_key(|&id| self.visible_from(id).len());
         order
+    }
+}
+
+impl Graph {
+    /// Inlines each crate of the judge's that depends on an inlined one, since it would otherwise
+    /// know other types and traits than the rest of the program. Then forgets what only the
+    /// judge's crates depend on.
+    pub fn settle_provided(&mut self) {
+        loop {
+            let mut cut = self.clone();
+            cut.crates
+                .iter_mut()
+                .filter(|krate| krate.role == Role::Provided)
+                .for_each(|krate| krate.dependencies.clear());
+            let used = cut.visible_from(CrateId::SOLUTION);
+            let stands_on_inlined = |&&id: &&CrateId| {
+                self[id].role == Role::Provided
+                    && self
+                        .visible_from(id)
+                        .intersection(&used)
+                        .any(|&below| self[below].role == Role::Inlined)
+            };
+            match used.iter().find(stands_on_inlined) {
+                Some(id) => self.crates[id.0].role = Role::Inlined,
+                None => {
+                    *self = cut;
+                    return self.drop_unreachable();
+                }
+            }
+        }
+    }
+
+    /// Drops the crates that the solution does not depend on, and numbers the rest again.
+    pub fn drop_unreachable(&mut self) {
+        let kept = Vec::from_iter(self.visible_from(CrateId::SOLUTION));
+        let mut ids = self.ids();
+        self.crates.retain(|_| ids.next().is_some_and(|id| kept.contains(&id)));
+        for id in self.crates.iter_mut().flat_map(|krate| krate.dependencies.values_mut()) {
+            *id = CrateId(kept.partition_point(|earlier| earlier < id));
+        }
     }
 }

@@ -1,7 +1,9 @@
 //! The numbers by which the stages refer to each other's things.
 
+use serde::{Deserialize, Serialize};
+
 /// A crate of the program.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub struct CrateId(pub usize);
 
 impl CrateId {

@@ -1,12 +1,14 @@
 //! What an online judge compiles with, and what it accepts.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use anyhow::{Context, Result, bail, ensure};
 use cargo_metadata::semver::Version;
 use cargo_metadata::{Metadata, Package};
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use url::Url;
 
 use crate::graph::Edition;
 use crate::machines::System;
@@ -17,6 +19,8 @@ use crate::machines::System;
 pub struct Judge {
     #[serde(skip)]
     pub(crate) name: String,
+    /// The domains of its problems' pages.
+    sites: Vec<String>,
     evidence: Option<String>,
     assumed: Vec<String>,
     rust: Option<LooseVersion>,
@@ -41,6 +45,7 @@ impl Default for Judge {
     fn default() -> Self {
         Judge {
             name: String::new(),
+            sites: Vec::new(),
             evidence: None,
             assumed: Vec::new(),
             rust: None,
@@ -76,6 +81,17 @@ impl Judge {
             Some(reason) if !reason.is_empty() => bail!("{reason}"),
             _ => Ok(judge),
         }
+    }
+
+    /// The name of the built-in judge whose site `address` is on.
+    #[doc(hidden)]
+    pub fn name_at(address: &Url) -> Option<&'static str> {
+        static JUDGES: LazyLock<BTreeMap<String, Judge>> =
+            LazyLock::new(|| toml::from_str(include_str!("judges.toml")).expect("it is our own"));
+        let host = format!(".{}", address.host_str()?);
+        let is_there =
+            |judge: &Judge| judge.sites.iter().any(|site| host.ends_with(&format!(".{site}")));
+        JUDGES.iter().find(|(_, judge)| is_there(judge)).map(|(name, _)| name.as_str())
     }
 
     /// Whether the judge called `name` compiles as edition 2024.

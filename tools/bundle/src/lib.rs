@@ -26,15 +26,19 @@ mod link;
 mod load;
 mod machines;
 mod macros;
+mod maker;
 mod names;
 mod output;
+mod pending;
 mod pipeline;
 mod print;
+mod progress;
 mod prune;
 mod reference;
 mod review;
 mod rustc;
 mod settle;
+mod spinner;
 mod strategy;
 mod syntax;
 mod tighten;
@@ -58,7 +62,9 @@ pub mod internal {
     };
     pub use crate::output::{Facts, Owner, Place};
     pub use crate::pipeline::Job;
+    pub use crate::progress::Progress;
     pub use crate::rustc::BrokenCompiler;
+    pub use crate::spinner::spinner;
 }
 
 #[cfg(test)]

@@ -6,6 +6,7 @@ use std::process::ExitCode;
 
 use anyhow::{Context, Result};
 use clap::{CommandFactory, Parser};
+use cp_bundle::internal::{Job, Progress, spinner};
 use cp_bundle::{Options, Workspace};
 
 /// Turns a Cargo binary and its dependencies into one file for an online judge.
@@ -75,7 +76,12 @@ fn run(arguments: Arguments) -> Result<()> {
     (options.minify, options.no_check) = (arguments.minify, arguments.no_check);
     (options.example, options.features) = (arguments.example, arguments.features);
     options.no_default_features = arguments.no_default_features;
-    let bundle = cp_bundle::bundle(&workspace, &options)?;
+    let bundle = {
+        let spinner = spinner("bundling");
+        let mut job = Job::chosen(&workspace, &options)?;
+        job.progress = Progress::on(&spinner);
+        job.bundle()?
+    };
 
     match &arguments.output {
         Some(path) => bundle.save(path)?,
@@ -87,6 +93,7 @@ fn run(arguments: Arguments) -> Result<()> {
     if arguments.copy {
         bundle.copy_to_clipboard()?;
     }
+    bundle.facts.notes.iter().for_each(|note| eprintln!("note: {note}"));
     bundle.warnings.iter().for_each(|warning| eprintln!("warning: {warning}"));
     eprintln!("{}", bundle.summary);
     Ok(())

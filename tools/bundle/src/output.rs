@@ -2,13 +2,14 @@
 
 use std::fmt;
 use std::path::{Path, PathBuf};
+use std::sync::Mutex;
 
 use anyhow::{Context, Result, bail, ensure};
 
 use serde::{Deserialize, Serialize};
 
 use crate::disk::{Inputs, atomic, canonical};
-use crate::graph::Graph;
+use crate::graph::{Edition, Graph};
 use crate::ids::CrateId;
 use crate::print::Printed;
 use crate::rustc::{BrokenCompiler, Rustc};
@@ -49,6 +50,8 @@ pub struct Facts {
     pub edition: u16,
     /// Whether it is the same code as the Cargo build.
     pub is_confirmed: bool,
+    /// How the bundle could be smaller.
+    pub notes: Vec<String>,
     /// The line and column of each `dbg!` that is compiled for the judge.
     pub debug_prints: Vec<(usize, usize)>,
 }
@@ -101,12 +104,7 @@ impl Bundle {
     /// The same, with `extra` flags after the judge's.
     #[doc(hidden)]
     pub fn compile_with(&self, program: &Path, extra: &[String]) -> Result<()> {
-        let report = self.rustc.build(&self.text, &std::path::absolute(program)?, extra)?;
-        if let Some(error) = report.errors().next() {
-            bail!("{}", error.rendered.as_ref().unwrap_or(&error.message));
-        }
-        ensure!(program.exists(), BrokenCompiler("the compiler made no program".to_owned()));
-        Ok(())
+        ProgramBuild::new(program, extra)?.make(&self.rustc, &self.text)
     }
 
     /// The `95` of the compiler's version, 1.95.
@@ -125,6 +123,38 @@ impl Bundle {
         let stretch = on_its_line(before.wrapping_sub(1)).or(on_its_line(before))?;
         let (file, owner) = files[stretch.file].clone();
         Some(Place { file, line: stretch.line, owner })
+    }
+}
+
+/// A program that is to be compiled from a bundle. That may start before the text is final.
+pub struct ProgramBuild {
+    path: PathBuf,
+    extra_flags: Vec<String>,
+    made_from: Mutex<Option<(String, Edition)>>,
+}
+
+impl ProgramBuild {
+    pub fn new(path: &Path, extra_flags: &[String]) -> Result<ProgramBuild> {
+        Ok(ProgramBuild {
+            path: std::path::absolute(path)?,
+            extra_flags: extra_flags.to_vec(),
+            made_from: Mutex::default(),
+        })
+    }
+
+    /// Compiles `text`, unless the program has just been made from that.
+    pub fn make(&self, rustc: &Rustc, text: &str) -> Result<()> {
+        let (mut made_from, wanted) =
+            (self.made_from.lock().expect("no holder panics"), (text.to_owned(), rustc.edition));
+        if made_from.take().as_ref() != Some(&wanted) {
+            let report = rustc.build(text, &self.path, &self.extra_flags)?;
+            if let Some(error) = report.errors().next() {
+                bail!("{}", error.rendered.as_ref().unwrap_or(&error.message));
+            }
+            ensure!(self.path.exists(), BrokenCompiler("the compiler made no program".to_owned()));
+        }
+        *made_from = Some(wanted);
+        Ok(())
     }
 }
 

@@ -1,18 +1,20 @@
 //! From a name to a bundle: asking Cargo, making attempts until one will do, and summing up.
 
 use std::collections::HashSet;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 
-use crate::attempt::{BundleInputs, Candidate, History, NamedAfterAll};
-use crate::cargo::{Binary, Features, Prebuilt, Resolved, Workspace};
-use crate::disk::{Disk, canonical, digest, files_under};
+use crate::attempt::{History, NamedAfterAll};
+use crate::cargo::{Binary, CargoBuild, Features, Resolved, Workspace};
+use crate::disk::{Disk, atomic, canonical, digest, files_under, modified, read_json};
 use crate::graph::{Crate, Edition, Graph, Role};
 use crate::judge::Judge;
 use crate::limits::{self, Excessive};
 use crate::load::{load, unnamed};
-use crate::output::{Bundle, Facts};
+use crate::maker::{BundleInputs, Candidate};
+use crate::output::{Bundle, Facts, ProgramBuild};
+use crate::progress::Progress;
 use crate::prune::runaway_macro;
 use crate::rustc::{Compiler, cfgs_in};
 use crate::settle::Environment;
@@ -44,9 +46,7 @@ pub struct Options {
 
 /// Bundles one binary of `workspace`.
 pub fn bundle(workspace: &Workspace, options: &Options) -> Result<Bundle> {
-    let Options { package, bin, example, .. } = options;
-    let binary = Binary::chosen(workspace, package.as_deref(), bin.as_deref(), example.as_deref())?;
-    Job::new(workspace, binary, options)?.bundle()
+    Job::chosen(workspace, options)?.bundle()
 }
 
 /// All that a bundle is made from, apart from its sources.
@@ -59,14 +59,26 @@ pub struct Job<'a> {
     judges_compiler: Compiler,
     /// Whether to minify a bundle that is otherwise too large.
     pub minifies_to_fit: bool,
+    /// Who is told of each step.
+    pub progress: Progress,
 }
 
 impl<'a> Job<'a> {
+    /// The job for the binary that `options` name.
+    pub fn chosen(workspace: &'a Workspace, options: &Options) -> Result<Self> {
+        let Options { package, bin, example, .. } = options;
+        let binary =
+            Binary::chosen(workspace, package.as_deref(), bin.as_deref(), example.as_deref())?;
+        Job::new(workspace, binary, options)
+    }
+
     /// Asks Cargo what `binary` is built from.
     pub fn new(workspace: &'a Workspace, binary: Binary<'a>, options: &Options) -> Result<Self> {
         let judge = binary.judge(workspace, options.judge.as_deref())?;
+        let (mut named, has_default) = binary.features()?;
+        named.extend(options.features.iter().cloned());
         let features =
-            Features { named: &options.features, no_default: options.no_default_features };
+            Features { named: &named, no_default: options.no_default_features || !has_default };
         let resolved = Resolved::of(workspace, binary, &judge, &features)?;
         let (judges_compiler, options) = (workspace.compiler.or_chosen()?, options.clone());
         Ok(Job {
@@ -77,6 +89,7 @@ impl<'a> Job<'a> {
             resolved,
             judges_compiler,
             minifies_to_fit: false,
+            progress: Progress::default(),
         })
     }
 
@@ -112,11 +125,36 @@ impl<'a> Job<'a> {
         self.resolved.graph.crates.iter().filter(|krate| !krate.is_third_party())
     }
 
-    /// Makes the bundle.
+    /// Makes the bundle, or takes the last one if all that it was made from is the same.
     pub fn bundle(&self) -> Result<Bundle> {
+        let tool = std::env::current_exe().ok().and_then(|path| modified(&path));
+        let Some(job) = self.digest().map(|job| digest((job, tool, self.minifies_to_fit))) else {
+            return self.make(None);
+        };
+        let slot = digest((self.binary.cargo_arguments(), &self.judge.name, self.options.minify));
+        let file = self.workspace.cache().join("bundles").join(format!("{slot:x}.json"));
+        let is_current =
+            |(known, bundle): &(u64, Bundle)| *known == job && bundle.seen.are_unchanged();
+        if let Some((_, bundle)) = read_json(&file).filter(is_current) {
+            return Ok(Bundle { protected: self.protected_files(), ..bundle });
+        }
+        let bundle = self.make(None)?;
+        std::fs::create_dir_all(file.with_file_name(""))?;
+        atomic::replace(&file, serde_json::to_string(&(job, &bundle))?)?;
+        Ok(bundle)
+    }
+
+    /// Makes the bundle, and compiles it to `program` with `extra` flags after the judge's.
+    pub fn bundle_and_compile(&self, program: &Path, extra: &[String]) -> Result<Bundle> {
+        let program = ProgramBuild::new(program, extra)?;
+        let bundle = self.make(Some(&program))?;
+        program.make(&bundle.rustc, &bundle.text).map(|()| bundle)
+    }
+
+    fn make(&self, program: Option<&ProgramBuild>) -> Result<Bundle> {
         std::thread::scope(|scope| {
             let thread = std::thread::Builder::new().stack_size(limits::STACK_BYTES);
-            let outcome = thread.spawn_scoped(scope, || self.run(HashSet::new()))?.join();
+            let outcome = thread.spawn_scoped(scope, || self.run(HashSet::new(), program))?.join();
             outcome.unwrap_or_else(|_| {
                 Err(anyhow!("cp-bundle has a bug: it stopped with the panic above"))
             })
@@ -124,18 +162,21 @@ impl<'a> Job<'a> {
     }
 
     /// `named` has the dependencies that an earlier try found it needs.
-    fn run(&self, mut named: HashSet<String>) -> Result<Bundle> {
+    fn run(&self, mut named: HashSet<String>, program: Option<&ProgramBuild>) -> Result<Bundle> {
         let Job { workspace, judge, judges_compiler, .. } = self;
         let disk = Disk::new(&self.resolved.settings.variables);
         let mut graph = self.resolved.graph.clone();
         named.extend(self.read_own_crates(&disk)?);
         let dropped = graph.keep_only_named(&named);
+        graph.settle_provided();
 
         // Older compilers report less, so the usual one does the work, unless it has to link with
         // the judge's crates.
         let has_provided = graph.crates.iter().any(|krate| krate.role == Role::Provided);
         let compiler = if has_provided { judges_compiler } else { &workspace.compiler };
-        let prebuilt = Prebuilt::of(workspace, self.binary, &self.resolved, &graph, compiler)?;
+        let Job { binary, ref resolved, ref progress, .. } = *self;
+        let prebuilt =
+            CargoBuild { workspace, binary, resolved, graph: &graph, compiler, progress }.run()?;
         prebuilt.complete(&mut graph)?;
         let should_minify = |text: &str| {
             self.options.minify || self.minifies_to_fit && judge.measure(text).is_err()
@@ -152,10 +193,14 @@ impl<'a> Job<'a> {
             dropped: &dropped,
             should_minify: &should_minify,
             checks: !self.options.no_check,
+            progress,
+            program,
         };
         match self.best(&inputs).map_err(anyhow::Error::downcast) {
             Ok(best) => self.finish(best, &graph, disk),
-            Err(Ok(NamedAfterAll(more))) => self.run(named.into_iter().chain(more).collect()),
+            Err(Ok(NamedAfterAll(more))) => {
+                self.run(named.into_iter().chain(more).collect(), program)
+            }
             Err(Err(error)) => Err(error),
         }
     }
@@ -167,7 +212,9 @@ impl<'a> Job<'a> {
             (&self.resolved.graph, canonical(self.workspace.root()), Default::default());
         let mut environment = Environment::new(graph, cfgs_in(&self.judge.flags));
         let mut sources = Sources::new(&root, disk, &no_edits);
-        match load(&mut environment, &mut sources, |id| !graph[id].is_third_party()) {
+        match load(&mut environment, &mut sources, &Default::default(), |id| {
+            !graph[id].is_third_party()
+        }) {
             Ok(tree) => match runaway_macro(&tree, graph) {
                 Some((at, excess)) => bail!("{}: {excess}", sources.place(at)),
                 None => Ok(unnamed::words(&tree, graph)),
@@ -193,9 +240,7 @@ impl<'a> Job<'a> {
     }
 
     fn strategy(&self, graph: &Graph) -> Strategy {
-        let in_bundle = || {
-            graph.crates.iter().filter(|krate| matches!(krate.role, Role::Solution | Role::Inlined))
-        };
+        let in_bundle = || graph.crates.iter().filter(|krate| krate.is_in_bundle());
         // The judge's other edition can help only if some crate is nearer to it.
         let could_help = |other: &Edition| {
             *other != self.judge.edition
@@ -215,6 +260,7 @@ impl<'a> Job<'a> {
     fn finish(&self, best: Candidate, graph: &Graph, disk: Disk) -> Result<Bundle> {
         let Job { judge, options, .. } = self;
         let (shares, edition) = (shares(&best, graph), best.rustc.edition);
+        let notes = other_versions(&best, graph, judge);
         let Candidate { text, mut warnings, is_confirmed, rustc, map, debug_prints, .. } = best;
         let size = judge.measure(&text).map_err(|size| {
             let remedies = match (options.minify || self.minifies_to_fit, options.no_check) {
@@ -233,7 +279,7 @@ impl<'a> Job<'a> {
                 judge.edition
             ));
         }
-        let facts = Facts { size, edition: edition as u16, is_confirmed, debug_prints };
+        let facts = Facts { size, edition: edition as u16, is_confirmed, notes, debug_prints };
         let summary = format!("{}: {facts}: {shares}", self.binary.target.name);
 
         let mut seen = disk.seen.into_inner();
@@ -247,8 +293,7 @@ impl<'a> Job<'a> {
         let has_other_inputs = self.local_crates().any(runs_while_building) || seen.has_variables();
         let published = Vec::from_iter(graph.crates.iter().filter(|krate| krate.is_third_party()));
         seen.retain(|path| !published.iter().any(|krate| path.starts_with(&krate.package.folder)));
-        let targets = self.workspace.members.packages.iter().flat_map(|package| &package.targets);
-        let protected = targets.map(|target| target.src_path.clone().into()).collect();
+        let protected = self.protected_files();
         Ok(Bundle {
             text,
             summary,
@@ -262,6 +307,31 @@ impl<'a> Job<'a> {
             rustc,
         })
     }
+
+    fn protected_files(&self) -> Vec<PathBuf> {
+        let targets = self.workspace.members.packages.iter().flat_map(|package| &package.targets);
+        targets.map(|target| target.src_path.clone().into()).collect()
+    }
+}
+
+/// A note for each crate that is inlined only because the judge has another version of it.
+fn other_versions(candidate: &Candidate, graph: &Graph, judge: &Judge) -> Vec<String> {
+    let own = graph.crates.iter().filter(|krate| !krate.is_third_party());
+    let direct = HashSet::<_>::from_iter(own.flat_map(|krate| krate.dependencies.values()));
+    let note = |(id, _): &(_, usize)| {
+        let package = Some(&graph[*id].package)
+            .filter(|package| package.is_third_party && direct.contains(id))?;
+        let theirs = judge.crates.get(&package.name)?.0.to_string();
+        (theirs != package.version).then(|| {
+            format!(
+                "{name} {} is inlined, since {} has {theirs}; `{name} = \"={theirs}\"` in Cargo.toml would spare that",
+                package.version,
+                judge.name,
+                name = package.name
+            )
+        })
+    };
+    candidate.shares.iter().filter_map(note).collect()
 }
 
 fn runs_while_building(krate: &Crate) -> bool {

@@ -10,7 +10,7 @@ use cargo_metadata::diagnostic::{Diagnostic, DiagnosticLevel, DiagnosticSpan};
 use serde::{Deserialize, Serialize};
 
 use crate::confirm::{FILE_NAME, PLACE_MARK};
-use crate::disk::Scratch;
+use crate::disk::{Scratch, cached, digest};
 use crate::graph::Edition;
 use crate::machines::Machine;
 
@@ -230,8 +230,12 @@ impl Rustc {
     }
 
     /// This machine, as code that is compiled with these flags sees it.
-    pub fn machine(&self) -> Result<Machine> {
-        let options = printed(self.compiler.command().args(&self.flags).arg("--print=cfg"))?;
+    pub fn machine(&self, cache: &Path) -> Result<Machine> {
+        let file =
+            cache.join("cfgs").join(format!("{:x}.json", digest((&self.compiler, &self.flags))));
+        let options = cached(&file, || {
+            printed(self.compiler.command().args(&self.flags).arg("--print=cfg"))
+        })?;
         let cfgs = options.lines().map(str::to_owned).collect();
         Ok(Machine { target: self.compiler.host.clone(), cfgs })
     }

@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// Each module may use only those before it.
 const CORE: &str = "ids limits files graph machines strategy syntax macros tree settle names load prune link print confirm";
-const SHELL: &str = "disk judge rustc edition cargo reference assemble tighten review warnings output clipboard attempt pipeline";
+const SHELL: &str = "pending progress spinner disk judge rustc edition cargo reference assemble tighten review warnings output clipboard maker attempt pipeline";
 const MACHINE: [&str; 7] = [
     "cargo_metadata",
     "std::fs",

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail};
 use cargo_metadata::{Package, Target};
+use serde::Deserialize;
 
 use super::Workspace;
 use crate::disk::canonical;
@@ -42,7 +43,36 @@ impl<'a> Binary<'a> {
     /// The judge called `name`, else its own, its package's or the workspace's.
     pub fn judge(&self, workspace: &Workspace, name: Option<&str>) -> Result<Judge> {
         let own = self.package.metadata["judge"]["bin"][&self.target.name]["judge"].as_str();
-        workspace.judge(name.or(own), self.package)
+        let address = self.in_cargo_compete().and_then(|problem| problem.url?.parse().ok());
+        let is_set = [&self.package.metadata, &workspace.members.workspace_metadata]
+            .iter()
+            .any(|metadata| !metadata["judge"]["judge"].is_null());
+        let by_address = address.filter(|_| !is_set).and_then(|address| Judge::name_at(&address));
+        workspace.judge(name.or(own).or(by_address), self.package)
+    }
+
+    /// The features that its settings give a bundle, and whether the default ones are on.
+    pub(crate) fn features(&self) -> Result<(Vec<String>, bool)> {
+        let table = &self.package.metadata["judge"];
+        let setting = |key| table["bin"][&self.target.name].get(key).or(table.get(key));
+        let place = |key| {
+            format!("in `{key}` under [package.metadata.judge] of {}", self.package.manifest_path)
+        };
+        let named = setting("features")
+            .map(Vec::deserialize)
+            .transpose()
+            .with_context(|| place("features"))?;
+        let default = setting("default-features")
+            .map(bool::deserialize)
+            .transpose()
+            .with_context(|| place("default-features"))?;
+        Ok((named.unwrap_or_default(), default.unwrap_or(true)))
+    }
+
+    /// Whether `name` is its own name, or the one that cargo-compete has given it.
+    fn is_called(&self, name: &str) -> bool {
+        self.target.name == name
+            || self.in_cargo_compete().is_some_and(|problem| problem.alias == name)
     }
 
     /// The problems of `package`.
@@ -79,22 +109,32 @@ impl<'a> Binary<'a> {
             let found: Vec<_> = inside.flat_map(Binary::problems_of).collect();
             if found.is_empty() { around().map_or(found, Binary::problems_of) } else { found }
         };
+        let here = Binary::around(workspace, &workspace.start);
+        let is_here = |found: &Binary| here.is_some_and(|here| here.id == found.package.id);
+        let is_called_so = |found: &Binary| found.target.is_bin() && found.is_called(name);
         let package = packages.iter().filter(|package| package.name == name);
+        let in_full = name.split_once('/');
         let meanings = [
             package.flat_map(Binary::problems_of).collect(),
-            where_(&|found| format!("{}/{}", found.package.name, found.target.name) == name),
-            match where_(&|found| found.target.is_bin() && found.target.name == name) {
-                several if several.len() > 1 => bail!("{name:?} may mean {}", list(&several)),
-                one_or_none => one_or_none,
-            },
+            where_(&|found| {
+                in_full.is_some_and(|(package, binary)| {
+                    found.package.name == package && found.is_called(binary)
+                })
+            }),
+            where_(&|found| is_called_so(found) && is_here(found)),
         ];
         let by_name = meanings.into_iter().find(|found| !found.is_empty());
+        let by_name = match (by_name, where_(&is_called_so)) {
+            (Some(found), _) => Some(found),
+            (None, several) if several.len() > 1 => bail!("{name:?} may mean {}", list(&several)),
+            (None, one_or_none) => Some(one_or_none).filter(|found| !found.is_empty()),
+        };
         let by_file = || Binary::at(workspace, Path::new(name)).map(|found| vec![found]);
         let by_folder = || Some(in_folder()).filter(|found| !found.is_empty());
         by_name.or_else(by_file).or_else(by_folder).with_context(|| {
             let mut known = Vec::from_iter(packages.iter().flat_map(Binary::problems_of));
             known.sort_by_cached_key(|found| {
-                (strsim::osa_distance(&found.name(), name), found.name())
+                (!is_here(found), strsim::osa_distance(&found.name(), name), found.name())
             });
             format!("there is no problem {name:?}; known problems: {}", list(&known))
         })

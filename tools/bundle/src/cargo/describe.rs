@@ -21,6 +21,7 @@ pub fn as_crate(
     let described = graph::Package {
         name: package.name.to_string(),
         version: package.version.to_string(),
+        id: package.id.repr.clone(),
         folder: package.manifest_path.parent().context("a manifest is in a folder")?.into(),
         is_third_party: package.source.is_some(),
         is_member: false,
@@ -46,7 +47,18 @@ pub fn as_crate(
     }
     let (root, dependencies, cfgs) =
         (target.src_path.clone().into(), BTreeMap::new(), BTreeSet::new());
-    Ok(Crate { name, package: described, root, edition, role, dependencies, cfgs, env })
+    Ok(Crate {
+        name,
+        package: described,
+        root,
+        edition,
+        role,
+        is_proc_macro: target.is_proc_macro(),
+        macro_dependencies: Vec::new(),
+        dependencies,
+        cfgs,
+        env,
+    })
 }
 
 fn platform_dependencies(package: &Package) -> Vec<PlatformDependency> {

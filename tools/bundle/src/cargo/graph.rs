@@ -4,17 +4,20 @@
 //! members, tests and build scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
+use std::path::PathBuf;
+use std::time::SystemTime;
 
 use anyhow::{Context, Result, ensure};
 use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
+use serde::{Deserialize, Serialize};
 
 use super::describe::as_crate;
 use super::packages::{Label, Packages};
 use super::workspace::output_of;
 use super::{Binary, LocalSettings, Workspace};
-use crate::disk::digest;
-use crate::graph::{Crate, Graph, Role};
+use crate::disk::{Inputs, atomic, digest, modified, read_json};
+use crate::graph::{Crate, Graph, MacroDependency, Role};
 use crate::ids::CrateId;
 use crate::judge::Judge;
 use crate::rustc::cfgs_in;
@@ -25,9 +28,13 @@ pub struct Features<'a> {
     pub no_default: bool,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Resolved {
     pub graph: Graph,
+    #[serde(skip)]
     pub settings: LocalSettings,
+    /// Those of each package, by its id.
+    pub features: BTreeMap<String, BTreeSet<String>>,
     /// The arguments that give a Cargo command the same features.
     pub feature_arguments: Vec<String>,
     /// Stands for all the third-party packages of the build, with their features.
@@ -53,6 +60,73 @@ impl Resolved {
         let named = features.named.iter().map(|list| format!("--features={list}"));
         let no_default = features.no_default.then(|| "--no-default-features".to_owned());
         let feature_arguments = Vec::from_iter(named.chain(no_default));
+        let mut resolved = Resolved::cached(workspace, binary, judge, feature_arguments)?;
+        resolved.settings = LocalSettings::of(workspace, &resolved.graph)?;
+        let cfgs = cfgs_in(&resolved.settings.rustflags);
+        resolved.graph.crates.iter_mut().for_each(|krate| krate.cfgs.extend(cfgs.iter().cloned()));
+        Ok(resolved)
+    }
+
+    /// Cargo is asked again only when a manifest, the lock file or its configuration has changed.
+    fn cached(
+        workspace: &Workspace,
+        binary: Binary,
+        judge: &Judge,
+        features: Vec<String>,
+    ) -> Result<Self> {
+        let request =
+            (binary.cargo_arguments(), &features, format!("{judge:?}"), &workspace.compiler);
+        let file = workspace.cache().join("graphs").join(format!("{:x}.json", digest(request)));
+        let variables = std::env::vars_os().filter(|(name, _)| {
+            name == "CARGO_HOME" || name.to_string_lossy().ends_with("RUSTFLAGS")
+        });
+        let members = digest((
+            serde_json::to_string(&workspace.members.packages)?,
+            BTreeMap::from_iter(variables),
+        ));
+        let is_current = |(known, inputs, resolved): &(u64, Inputs, Resolved)| {
+            *known == digest((members, resolved.layout())) && inputs.are_unchanged()
+        };
+        if let Some((_, _, resolved)) = read_json(&file).filter(is_current) {
+            return Ok(resolved);
+        }
+        let started = SystemTime::now();
+        let (resolved, local_folders) = Resolved::asked(workspace, binary, judge, features)?;
+        // A manifest may inherit from any workspace above it.
+        let above = local_folders.iter().flat_map(|folder| folder.ancestors());
+        let settings = Inputs::of(
+            above
+                .map(|folder| folder.join("Cargo.toml"))
+                .chain(workspace.settings_files())
+                .collect::<BTreeSet<_>>(),
+        );
+        // Cargo itself may have written the lock file meanwhile, but nothing else.
+        if settings.paths().all(|path| modified(path) < Some(started)) {
+            let inputs =
+                Inputs::of(settings.paths().cloned().chain([workspace.root().join("Cargo.lock")]));
+            std::fs::create_dir_all(file.with_file_name(""))?;
+            atomic::replace(
+                &file,
+                serde_json::to_string(&(digest((members, resolved.layout())), inputs, &resolved))?,
+            )?;
+        }
+        Ok(resolved)
+    }
+
+    /// Which of the files exist that Cargo finds without being told.
+    fn layout(&self) -> Vec<[bool; 2]> {
+        let of =
+            |krate: &Crate| [krate.root.exists(), krate.package.folder.join("build.rs").exists()];
+        self.graph.crates.iter().map(of).collect()
+    }
+
+    /// Also returns the folders of the local packages.
+    fn asked(
+        workspace: &Workspace,
+        binary: Binary,
+        judge: &Judge,
+        feature_arguments: Vec<String>,
+    ) -> Result<(Self, Vec<PathBuf>)> {
         let (root, nodes) = ask_cargo(workspace, binary, &feature_arguments)?;
         let missing = binary.target.required_features.iter();
         let missing =
@@ -77,9 +151,14 @@ impl Resolved {
         for package in graph.crates.iter_mut().map(|krate| &mut krate.package) {
             package.is_member = workspace.has_member_in(&package.folder);
         }
-        let settings = LocalSettings::of(workspace, &graph)?;
-        graph.crates.iter_mut().for_each(|krate| krate.cfgs.extend(cfgs_in(&settings.rustflags)));
-        Ok(Resolved { graph, settings, feature_arguments, third_party })
+        let features = builder
+            .packages
+            .iter()
+            .map(|(&label, package)| (package.id.repr.clone(), nodes[label].features.clone()));
+        let (features, settings) = (features.collect(), LocalSettings::default());
+        let local_folders =
+            nodes.keys().filter_map(|label| Some(label.folder()?.to_owned())).collect();
+        Ok((Resolved { graph, settings, features, feature_arguments, third_party }, local_folders))
     }
 }
 
@@ -143,7 +222,9 @@ impl Builder<'_> {
         let features = node.features.iter().map(|name| format!("feature={name:?}"));
         krate.cfgs = features.collect();
         self.crates.push(krate);
-        if matches!(role, Role::Provided | Role::ProcMacro) {
+        if target.is_proc_macro() {
+            self.crates[id.0].macro_dependencies =
+                node.children.iter().map(|child| macro_dependency(&package, child)).collect();
             return Ok(id);
         }
         for child in &node.children {
@@ -202,6 +283,15 @@ impl Builder<'_> {
             && requirements.all(|wanted| wanted.req.matches(&theirs.0))
             && node.features.iter().all(|name| available.contains(name.as_str()))
     }
+}
+
+fn macro_dependency(package: &Package, child: &Label) -> MacroDependency {
+    let is_it = |wanted: &&Dependency| {
+        wanted.name == child.name
+            && child.version.parse().is_ok_and(|version| wanted.req.matches(&version))
+    };
+    let rename = package.dependencies.iter().find(is_it).and_then(|wanted| wanted.rename.clone());
+    MacroDependency { package: child.name.clone(), version: child.version.clone(), rename }
 }
 
 fn is_turned_on(package: &Package, features: &BTreeSet<String>, optional: &Dependency) -> bool {

@@ -1,6 +1,8 @@
 //! Everything that is learnt from Cargo: problems, packages, features and build scripts.
 
 mod binaries;
+mod build;
+mod compete;
 mod describe;
 mod freshness;
 mod graph;
@@ -10,6 +12,7 @@ mod settings;
 mod workspace;
 
 pub use binaries::Binary;
+pub(crate) use build::CargoBuild;
 pub use freshness::Freshness;
 pub(crate) use graph::{Features, Resolved};
 pub(crate) use prebuilt::Prebuilt;

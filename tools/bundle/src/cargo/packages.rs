@@ -47,15 +47,26 @@ pub struct Packages<'a> {
     /// The arguments that choose features.
     features: &'a [String],
     known: Vec<Package>,
+    has_asked: bool,
 }
 
 impl<'a> Packages<'a> {
     pub fn new(workspace: &'a Workspace, binary: Binary<'a>, features: &'a [String]) -> Self {
-        Packages { workspace, binary, features, known: workspace.members.packages.clone() }
+        Packages {
+            workspace,
+            binary,
+            features,
+            known: workspace.members.packages.clone(),
+            has_asked: false,
+        }
     }
 
     pub fn get(&mut self, label: &Label) -> Result<Package> {
         if let Some(folder) = label.folder() {
+            // Asking about each of a hundred crates alone would take many seconds.
+            if self.find(label).is_none() {
+                self.learn_what_is_at_hand();
+            }
             if self.find(label).is_none() {
                 let manifest = folder.join("Cargo.toml");
                 match members_of(self.workspace.root(), Some(&manifest)) {
@@ -69,15 +80,13 @@ impl<'a> Packages<'a> {
         }
         // What is published never changes, so Cargo is asked once.
         let cache = self.workspace.cache().join("packages");
-        let file = cache.join(format!("{}-{:x}.json", label.name, digest(label)));
+        let file = cache.join(format!("{}.{:x}.json", label.name, digest(label)));
         let cached = std::fs::read(&file).ok().and_then(|json| serde_json::from_slice(&json).ok());
         if let Some(package) = cached.filter(|package: &Package| package.manifest_path.exists()) {
             return Ok(package);
         }
         if self.find(label).is_none() {
-            // Offline, this fails at once if another member needs something that is not here.
-            let all = self.workspace.everything(&["--offline".to_owned()]);
-            self.known.extend(all.into_iter().flat_map(|all| all.packages));
+            self.learn_what_is_at_hand();
         }
         let package = match self.find(label).map_or_else(|| self.found_by_building(label), Ok) {
             Ok(package) => package,
@@ -88,6 +97,14 @@ impl<'a> Packages<'a> {
         std::fs::create_dir_all(&cache)?;
         atomic::replace(&file, serde_json::to_string(&package)?)?;
         Ok(package)
+    }
+
+    /// Offline, this fails at once if another member needs something that is not here.
+    fn learn_what_is_at_hand(&mut self) {
+        if !std::mem::replace(&mut self.has_asked, true) {
+            let all = self.workspace.everything(&["--offline".to_owned()]);
+            self.known.extend(all.into_iter().flat_map(|all| all.packages));
+        }
     }
 
     /// The last resort, which may have to download what other members need. Cargo lets a package
@@ -112,7 +129,7 @@ impl<'a> Packages<'a> {
             let (address, version) = built.package_id.repr.rsplit_once('#')?;
             let is_it = version == format!("{}@{}", label.name, label.version)
                 || version == label.version && address.contains(&format!("/{}", label.name));
-            is_it.then(|| PathBuf::from(built.manifest_path))
+            is_it.then(|| (PathBuf::from(built.manifest_path), built.package_id))
         });
         let missing = || {
             format!(
@@ -121,12 +138,13 @@ impl<'a> Packages<'a> {
                 super::workspace::complaint(&output.stderr)
             )
         };
-        let found = members_of(self.workspace.root(), Some(&manifest.with_context(missing)?))?;
+        let (manifest, id) = manifest.with_context(missing)?;
+        let found = members_of(self.workspace.root(), Some(&manifest))?;
         let mut package = (found.packages.into_iter())
             .find(|package| package.name == label.name)
             .with_context(missing)?;
         let repr = if label.source.is_empty() { CRATES_IO } else { &label.source };
-        package.source = Some(Source { repr: repr.to_owned() });
+        (package.id, package.source) = (id, Some(Source { repr: repr.to_owned() }));
         Ok(package)
     }
 }

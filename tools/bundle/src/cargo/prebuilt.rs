@@ -1,36 +1,40 @@
-//! What only Cargo can make: the results of build scripts, procedural macros, and the crates that
-//! stand in for the judge's own.
+//! What a run of Cargo has made, as its messages tell.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::BufRead;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
-use cargo_metadata::Message;
+use anyhow::{Result, ensure};
 use cargo_metadata::diagnostic::DiagnosticLevel;
+use cargo_metadata::{Artifact, Message};
 use serde::{Deserialize, Serialize};
 
-use super::workspace::complaint;
-use super::{Binary, Freshness, Resolved, Workspace};
-use crate::disk::{Inputs, atomic, digest, files_under};
 use crate::graph::{Crate, Graph, Role};
-use crate::rustc::{Compiler, cfgs_in};
+use crate::progress::Progress;
 
-/// These come after the profile's flags, so the user's own `[profile]` counts for nothing.
-const AS_ON_A_JUDGE: [&str; 5] = [
-    "-Copt-level=3",
-    "-Cdebug-assertions=off",
-    "-Coverflow-checks=off",
-    "-Cdebuginfo=0",
-    "--cap-lints=allow",
-];
-
-/// By the folder of each package.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Prebuilt {
-    scripts: BTreeMap<PathBuf, Script>,
-    libraries: BTreeMap<PathBuf, PathBuf>,
+    for_the_program: Products,
+    /// Procedural macros, and what they depend on.
+    for_the_compiler: Products,
     /// Where rustc finds what those libraries need in turn.
     folders: BTreeSet<PathBuf>,
+}
+
+/// By the id of each package.
+#[derive(Default, Serialize, Deserialize)]
+struct Products {
+    scripts: BTreeMap<String, Script>,
+    libraries: BTreeMap<String, Library>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Library {
+    /// As code spells it.
+    name: String,
+    file: PathBuf,
+    is_macro: bool,
+    features: BTreeSet<String>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -42,97 +46,25 @@ struct Script {
 }
 
 impl Prebuilt {
-    /// Runs Cargo, unless `graph` needs nothing of it or has it from an earlier run.
-    pub fn of(
-        workspace: &Workspace,
-        binary: Binary,
-        resolved: &Resolved,
-        graph: &Graph,
-        compiler: &Compiler,
-    ) -> Result<Prebuilt> {
-        let needy =
-            Vec::from_iter(graph.crates.iter().filter(|krate| !Prebuilt::default().serves(krate)));
-        let has_provided = needy.iter().any(|krate| krate.role == Role::Provided);
-        let local = Vec::from_iter(needy.iter().filter(|krate| !krate.is_third_party()));
-        let cfgs = cfgs_in(&resolved.settings.rustflags);
-        let target = workspace.cache().join("cargo");
-        let key = digest((resolved.third_party, has_provided, compiler, &cfgs, &target));
-        let record = target.join(format!("{key:x}.json"));
-        let cached =
-            std::fs::read(&record).ok().and_then(|json| serde_json::from_slice(&json).ok());
-        let cached: Prebuilt = cached.unwrap_or_default();
-        if local.is_empty() && needy.iter().all(|krate| cached.serves(krate)) {
-            return Ok(if needy.is_empty() { Prebuilt::default() } else { cached });
-        }
-
-        // Naming the target keeps what is built for the program apart from what is for the compiler.
-        let place =
-            ["--release", "--target", &compiler.host, "--target-dir", &target.to_string_lossy()]
-                .map(str::to_owned);
-        let sources = target.join(format!("{}.sources.json", binary.package.name));
-        Freshness::restore(workspace, &sources, &place);
-        let freshness = Freshness::new(
-            Inputs::of(local.iter().flat_map(|krate| files_under(&krate.package.folder))),
-            local
-                .iter()
-                .map(|krate| (krate.package.name.clone(), krate.package.folder.clone()))
-                .collect(),
-            PathBuf::new(),
-        );
-        let flags =
-            cfgs.iter().map(|cfg| format!("--cfg={cfg}")).chain(AS_ON_A_JUDGE.map(str::to_owned));
-        let mut cargo = workspace.cargo();
-        cargo.arg(if has_provided { "build" } else { "check" }).args(&place);
-        cargo.args(["--keep-going", "--message-format=json", "--color=never"]);
-        cargo.args([
-            "--config=profile.release.lto=false",
-            "--config=profile.release.panic='unwind'",
-        ]);
-        cargo.args(binary.cargo_arguments()).args(&resolved.feature_arguments);
-        // Libraries link only with the compiler that built them.
-        cargo.env("RUSTC", &compiler.program);
-        let output =
-            cargo.env("CARGO_ENCODED_RUSTFLAGS", Vec::from_iter(flags).join("\x1f")).output();
-        let output = output.context("cannot run cargo")?;
-
-        let (built, errors) = Prebuilt::read(&output.stdout, &target.join(&compiler.host))?;
-        if let Some(krate) = needy.iter().find(|krate| !built.serves(krate)) {
-            let cause = if errors.is_empty() { complaint(&output.stderr) } else { errors };
-            anyhow::bail!("{} does not build\n{}", krate.package.name, cause.trim_end());
-        }
-        freshness.save(&sources)?;
-        atomic::replace(&record, serde_json::to_string(&built)?)?;
-        Ok(built)
-    }
-
-    /// Also returns the compiler's errors.
-    fn read(messages: &[u8], for_the_program: &Path) -> Result<(Prebuilt, String)> {
+    /// Also returns the compiler's errors. What is for the program is built under `program_folder`.
+    pub(super) fn read(
+        messages: impl BufRead,
+        program_folder: &Path,
+        progress: &Progress,
+    ) -> Result<(Prebuilt, String)> {
         let (mut built, mut errors) = (Prebuilt::default(), String::new());
-        let mut folders = HashMap::new();
         for message in Message::parse_stream(messages) {
             match message? {
                 Message::CompilerArtifact(artifact) => {
-                    let (target, folder) =
-                        (&artifact.target, artifact.manifest_path.with_file_name(""));
-                    folders.insert(artifact.package_id, PathBuf::from(&folder));
-                    let Some(file) = artifact.filenames.first() else { continue };
-                    let is_library = target.is_lib() || target.is_rlib();
-                    if target.is_proc_macro() || is_library && file.starts_with(for_the_program) {
-                        built.folders.extend(file.parent().map(Into::into));
-                        built.libraries.insert(folder.into(), file.into());
-                    }
+                    progress.say(format_args!("Cargo has built {}", artifact.target.name));
+                    built.add_library(artifact, program_folder);
                 }
-                Message::BuildScriptExecuted(ran) if ran.out_dir.starts_with(for_the_program) => {
-                    let links_a_library = !ran.linked_libs.is_empty();
-                    let script = Script {
-                        cfgs: ran.cfgs,
-                        env: ran.env,
-                        out_dir: ran.out_dir.into(),
-                        links_a_library,
-                    };
-                    built.scripts.extend(
-                        folders.get(&ran.package_id).map(|folder| (folder.clone(), script)),
-                    );
+                Message::BuildScriptExecuted(ran) => {
+                    let (links_a_library, out_dir) =
+                        (!ran.linked_libs.is_empty(), PathBuf::from(ran.out_dir));
+                    let products = built.products(out_dir.starts_with(program_folder));
+                    let script = Script { cfgs: ran.cfgs, env: ran.env, out_dir, links_a_library };
+                    products.scripts.insert(ran.package_id.repr, script);
                 }
                 Message::CompilerMessage(said) if said.message.level == DiagnosticLevel::Error => {
                     errors.extend(said.message.rendered);
@@ -143,23 +75,64 @@ impl Prebuilt {
         Ok((built, errors))
     }
 
-    fn serves(&self, krate: &Crate) -> bool {
+    fn add_library(
+        &mut self,
+        Artifact { package_id, target, filenames, features, .. }: Artifact,
+        program_folder: &Path,
+    ) {
+        let is_macro = target.is_proc_macro();
+        let Some(file) =
+            filenames.first().filter(|_| is_macro || target.is_lib() || target.is_rlib())
+        else {
+            return;
+        };
+        // A package that was asked for by name is copied up from `deps`, where the others stay.
+        let folder = PathBuf::from(file.with_file_name(""));
+        self.folders.insert(if folder.ends_with("deps") { folder } else { folder.join("deps") });
+        let (name, features) = (target.name.replace('-', "_"), features.into_iter().collect());
+        let library = Library { name, file: file.into(), is_macro, features };
+        self.products(!is_macro && file.starts_with(program_folder))
+            .libraries
+            .insert(package_id.repr, library);
+    }
+
+    fn products(&mut self, is_for_the_program: bool) -> &mut Products {
+        if is_for_the_program { &mut self.for_the_program } else { &mut self.for_the_compiler }
+    }
+
+    /// Whether each library was built with the features that `wanted` has for its package.
+    pub(super) fn has_features_of(&self, wanted: &BTreeMap<String, BTreeSet<String>>) -> bool {
+        let macros = self.for_the_compiler.libraries.iter().filter(|(_, library)| library.is_macro);
+        let mut libraries = self.for_the_program.libraries.iter().chain(macros);
+        libraries.all(|(id, library)| {
+            wanted.get(id).is_none_or(|features| *features == library.features)
+        })
+    }
+
+    pub(super) fn serves(&self, krate: &Crate) -> bool {
         match krate.role {
             Role::Provided | Role::ProcMacro => self.library(krate).is_some_and(Path::exists),
             Role::Solution | Role::Inlined => {
-                let script = self.scripts.get(&krate.package.folder);
                 krate.package.build_script.is_none()
-                    || script.is_some_and(|ran| ran.out_dir.exists())
+                    || self.script(krate).is_some_and(|ran| ran.out_dir.exists())
             }
         }
+    }
+
+    fn products_for(&self, krate: &Crate) -> &Products {
+        if krate.is_proc_macro { &self.for_the_compiler } else { &self.for_the_program }
+    }
+
+    fn script(&self, krate: &Crate) -> Option<&Script> {
+        self.products_for(krate).scripts.get(&krate.package.id)
     }
 
     /// Adds to `graph` what the build scripts set.
     pub fn complete(&self, graph: &mut Graph) -> Result<()> {
         for krate in &mut graph.crates {
-            let Some(script) = self.scripts.get(&krate.package.folder) else { continue };
+            let Some(script) = self.script(krate) else { continue };
             ensure!(
-                krate.role == Role::Provided || !script.links_a_library,
+                !krate.is_in_bundle() || !script.links_a_library,
                 "the build script of {} links a native library, which one file cannot hold",
                 krate.package.name
             );
@@ -172,7 +145,28 @@ impl Prebuilt {
 
     /// The compiled form of a procedural macro, or of a crate of the judge.
     pub fn library(&self, krate: &Crate) -> Option<&Path> {
-        self.libraries.get(&krate.package.folder).map(PathBuf::as_path)
+        Some(&self.products_for(krate).libraries.get(&krate.package.id)?.file)
+    }
+
+    /// The cfgs and dependencies with which Cargo has compiled the procedural macro `krate`.
+    pub fn macro_arguments(&self, krate: &Crate) -> Vec<String> {
+        let mut arguments = Vec::from_iter(krate.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
+        for wanted in &krate.macro_dependencies {
+            // An id ends in `#name@version` or, after a folder of that name, in `#version`.
+            let is_it = |id: &str| {
+                id.ends_with(&format!("#{}@{}", wanted.package, wanted.version))
+                    || id.ends_with(&format!("#{}", wanted.version))
+                        && id.contains(&format!("/{}", wanted.package))
+            };
+            if let Some((_, library)) =
+                self.for_the_compiler.libraries.iter().find(|(id, _)| is_it(id))
+            {
+                let name = wanted.rename.as_ref().unwrap_or(&library.name).replace('-', "_");
+                arguments.push(format!("--extern={name}={}", library.file.display()));
+            }
+        }
+        arguments.extend(self.search_flags());
+        arguments
     }
 
     pub fn search_flags(&self) -> impl Iterator<Item = String> {

@@ -17,10 +17,11 @@ pub use self::module_names::ModuleNames;
 use self::rewrite::Place;
 use crate::graph::Role;
 use crate::ids::{CrateId, NodeId};
+use crate::load::{FAST_OUTPUT_HELPER, FAST_OUTPUT_NAME};
 use crate::names::Extern;
 use crate::prune::{Analysis, Live, Plan, Rewrite};
 use crate::settle::{Context, Environment, Settler, find_cfg};
-use crate::syntax::{Gap, Kind, Sources, Token, Tokens, attribute, quote};
+use crate::syntax::{Gap, Kind, Sources, Token, Tokens, any_run, attribute, quote};
 use crate::tree::Item;
 
 /// The bundle, as tokens.
@@ -81,6 +82,19 @@ impl<'a, 's> Linker<'a, 's> {
             let mut tokens = quote(&format!("mod {}", self.modules.of(krate)), braces.origin);
             tokens.push(braces.after(" "));
             libraries.push((krate, tokens));
+        }
+        let calls_the_helper =
+            |tokens: &[Token]| any_run(tokens, &mut |run| run[0].is(FAST_OUTPUT_NAME));
+        if calls_the_helper(&solution.inner)
+            || libraries.iter().any(|(_, tokens)| calls_the_helper(tokens))
+        {
+            let mut helper = quote(FAST_OUTPUT_HELPER, solution.origin);
+            helper[0].before =
+                format!("{}{}", solution.before_close.trim_end(), helper[0].before).into();
+            solution = Token {
+                before_close: "\n".into(),
+                ..solution.with_inner([&solution.inner[..], &helper].concat())
+            };
         }
         let all = libraries.iter().map(|(_, tokens)| &tokens[..]).chain([&solution.inner[..]]);
         for tokens in all {

@@ -3,18 +3,24 @@
 mod expand;
 mod items;
 mod modules;
-mod proc_macros;
+mod procedural;
 pub mod unnamed;
 
 use std::collections::HashMap;
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context as _, Result, bail};
+use anyhow::{Context as _, Result, bail, ensure};
 
 use self::items::{Container, Parsed};
+use self::procedural::CallReplacer;
+pub use self::procedural::{
+    FAST_OUTPUT_HELPER, FAST_OUTPUT_NAME, MacroDefinition, MacroKind, Recording, Recordings,
+    is_written_out_by_hand,
+};
 use crate::graph::Role;
 use crate::ids::{CrateId, NodeId};
+use crate::limits::{Excessive, MACRO_DEPTH};
 use crate::macros::{Home, Rules};
 use crate::settle::{Context, Environment, Settler, builtin_name, find_cfg};
 use crate::syntax::path::Path;
@@ -27,11 +33,12 @@ use crate::tree::{Item, Namespace, Node, Tree};
 pub fn load(
     environment: &mut Environment,
     sources: &mut Sources,
+    recordings: &Recordings,
     wanted: impl Fn(CrateId) -> bool,
 ) -> Result<Tree> {
     let graph = environment.graph;
     let tree = Tree { nodes: Vec::new(), roots: vec![None; graph.crates.len()] };
-    let mut loader = Loader { environment, sources, tree, pending: HashMap::new() };
+    let mut loader = Loader { environment, sources, recordings, tree, pending: HashMap::new() };
     for id in graph.dependencies_first().into_iter().filter(|&id| wanted(id)) {
         match graph[id].role {
             Role::Provided => {}
@@ -42,14 +49,14 @@ pub fn load(
             }
         }
     }
-    let mut tree = loader.tree;
-    proc_macros::expand_attributes(&mut tree, graph, sources)?;
-    Ok(tree)
+    loader.finish_procedural_macros()?;
+    Ok(loader.tree)
 }
 
 struct Loader<'a, 'e, 's> {
     environment: &'a mut Environment<'e>,
     sources: &'a mut Sources<'s>,
+    recordings: &'a Recordings,
     tree: Tree,
     /// Macro calls that are not expanded yet.
     pending: HashMap<NodeId, Location>,
@@ -75,6 +82,10 @@ impl<'e, 's> Loader<'_, 'e, 's> {
         Settler { environment: self.environment, sources: self.sources, krate, file, including }
     }
 
+    fn replacer(&mut self, krate: CrateId) -> CallReplacer<'_, 's> {
+        CallReplacer { recordings: self.recordings, sources: self.sources, krate }
+    }
+
     fn docs(krate: CrateId) -> Docs {
         if krate == CrateId::SOLUTION { Docs::AsComments } else { Docs::AsAttributes }
     }
@@ -97,13 +108,52 @@ impl<'e, 's> Loader<'_, 'e, 's> {
                     let call = Some(&self.tree[parent]).filter(|node| node.call().is_some());
                     let mut item = call.map_or(Tokens::new(), Node::conditions);
                     gap.extend(&mut item, settled);
-                    self.item(parent, parsed, item, location)?;
+                    self.item_or_what_macros_make(parent, parsed, item, location)?;
                 }
                 None => gap.skip_item(first),
             }
             tokens = &tokens[length..];
         }
         Ok(gap)
+    }
+
+    fn item_or_what_macros_make(
+        &mut self,
+        parent: NodeId,
+        parsed: Parsed,
+        mut tokens: Tokens,
+        location: &Location,
+    ) -> Result<()> {
+        let krate = self.tree[parent].krate;
+        if !self.recordings.has_any_of(krate) {
+            return self.item(parent, parsed, tokens, location);
+        }
+        if let Some(made) = self.replacer(krate).item(&tokens)? {
+            self.tree.require_expansion(parent);
+            let inside = Location { macro_depth: location.macro_depth + 1, ..location.clone() };
+            let place = self.sources.place(tokens[0].origin);
+            ensure!(
+                inside.macro_depth < MACRO_DEPTH,
+                Excessive(format!("{place}: this macro never ends"))
+            );
+            return self.items(parent, &made, &inside).map(drop);
+        }
+        // The members of a module, trait or impl come by here themselves.
+        let end = match parsed {
+            Parsed::Item(Item::Module | Item::Trait | Item::Impl { .. } | Item::ExternBlock, _) => {
+                tokens.len() - 1
+            }
+            Parsed::Item(Item::Call(_), _) | Parsed::MacroDefinition | Parsed::Use(_) => 0,
+            Parsed::Item(..) => tokens.len(),
+        };
+        let known_files = self.sources.file_count();
+        let count = |tokens: &[Token]| tokens.iter().map(Token::count).sum::<usize>();
+        let replaced = self.replacer(krate).body(&tokens[..end], 0)?;
+        if self.sources.file_count() > known_files || count(&replaced) != count(&tokens[..end]) {
+            self.tree.require_expansion(parent);
+            tokens.splice(..end, replaced);
+        }
+        self.item(parent, parsed, tokens, location)
     }
 
     fn item(

@@ -5,7 +5,6 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::graph::Graph;
-use crate::ids::CrateId;
 use crate::syntax::any_run;
 use crate::tree::Tree;
 
@@ -45,12 +44,7 @@ impl Graph {
             let unnamed = krate.dependencies.extract_if(.., |name, _| !words.contains(name));
             dropped.extend(unnamed.map(|(name, _)| name));
         }
-        let kept = Vec::from_iter(self.visible_from(CrateId::SOLUTION));
-        let mut ids = self.ids();
-        self.crates.retain(|_| ids.next().is_some_and(|id| kept.contains(&id)));
-        for id in self.crates.iter_mut().flat_map(|krate| krate.dependencies.values_mut()) {
-            *id = CrateId(kept.partition_point(|earlier| earlier < id));
-        }
+        self.drop_unreachable();
         dropped
     }
 }

@@ -51,7 +51,7 @@ pub fn of(files: BTreeSet<FileId>, graph: &Graph, sources: &Sources) -> String {
 
 /// The paragraphs of the opening comments that have one of the signs.
 fn notes_in(text: &str, is_third_party: bool) -> Vec<String> {
-    let mut in_block = false;
+    let (mut in_block, mut in_example) = (false, false);
     let lines = text.lines().map(str::trim).map_while(|line| {
         let is_comment = in_block || line.starts_with("//") || line.starts_with("/*");
         in_block = (in_block || line.starts_with("/*")) && !line.contains("*/");
@@ -59,6 +59,9 @@ fn notes_in(text: &str, is_third_party: bool) -> Vec<String> {
         let is_left_out = line.starts_with("#![")
             || is_third_party && (line.starts_with("//!") || line.starts_with("///"));
         let words = line.trim_end_matches("*/").trim_start_matches(['/', '*', '!']).trim();
+        let is_fence = words.starts_with("```") || words.starts_with("~~~");
+        in_example ^= is_comment && is_fence;
+        let is_left_out = is_left_out || is_comment && (in_example || is_fence);
         (is_comment || is_left_out || line.is_empty()).then_some(if is_left_out {
             ""
         } else {
@@ -85,5 +88,6 @@ mod tests {
         let text = "//! A tree.\n//!\n//! Taken from a book,\n//! chapter 3.\n/* License: CC0 */\nfn f() {}\n// Author: late";
         assert_eq!(notes_in(text, false), ["Taken from a book,\nchapter 3.\nLicense: CC0"]);
         assert_eq!(notes_in(text, true), ["License: CC0"]);
+        assert!(notes_in("//! ```\n//! use input::source::Once;\n//! ```", false).is_empty());
     }
 }

@@ -49,10 +49,26 @@ pub struct Style<'a> {
 }
 
 pub fn print(linked: &Linked, style: &Style, graph: &Graph, sources: &Sources) -> Printed {
-    let inlined: Vec<_> = linked.libraries.iter().map(|&(id, _)| id).collect();
+    // A crate that is only imported leaves empty modules, which need no notice.
+    let has_code = |tokens: &[Token]| {
+        any_run(tokens, &mut |run| {
+            run[0].is_any(&[
+                "fn",
+                "struct",
+                "enum",
+                "const",
+                "static",
+                "macro_rules",
+                "impl",
+                "union",
+            ])
+        })
+    };
+    let with_code = Vec::from_iter(linked.libraries.iter().filter(|(_, tokens)| has_code(tokens)));
+    let inlined = Vec::from_iter(with_code.iter().map(|&&(id, _)| id));
     let mut notices = notice::Notices::of(&inlined, graph, sources);
     let mut files = BTreeSet::new();
-    for (_, tokens) in &linked.libraries {
+    for (_, tokens) in with_code {
         any_run(tokens, &mut |run| {
             files.insert(run[0].origin.file);
             false

@@ -1,18 +1,21 @@
 //! The program as Cargo builds it: crate by crate, with the same features and variables.
 //!
 //! This one build finds the user's own errors, has rustc say what would change under the judge's
-//! edition, and gives the IR that a bundle is compared with. We run rustc ourselves, since Cargo
-//! goes by dates, and would hand an old file's results to a different one. Libraries are cached by
-//! their content.
+//! edition, records what procedural macros make, and gives the IR that a bundle is compared with.
+//! We run rustc ourselves, since Cargo goes by dates, and would hand an old file's results to a
+//! different one. Libraries are cached by their content.
 
+mod failure;
 mod moved;
+mod recorder;
 mod unit;
 
 use std::collections::{BTreeSet, HashMap};
-use std::fmt;
 use std::fs::{self, File};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use failure::DoesNotCompile;
 
 use self::unit::{Built, Unit};
 use crate::cargo::{LocalSettings, Prebuilt, Workspace};
@@ -20,24 +23,16 @@ use crate::disk::Scratch;
 use crate::edition::{Migration, lint_flags};
 use crate::graph::{Crate, Edition, Graph, Role};
 use crate::ids::CrateId;
-use crate::rustc::{Compiler, Report};
+use crate::judge::Judge;
+use crate::load::{Recordings, is_written_out_by_hand};
+use crate::progress::Progress;
+use crate::rustc::{Compiler, unoptimised};
 
-/// The user's code is wrong, whatever the bundler does.
-#[derive(Debug)]
-pub struct DoesNotCompile(String);
-
-impl fmt::Display for DoesNotCompile {
-    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
-        out.write_str(&self.0)
-    }
-}
-
-impl std::error::Error for DoesNotCompile {}
-
-pub struct Reference {
+/// What has to be known before the sources are loaded.
+#[derive(Default)]
+pub struct Findings {
     pub migration: Migration,
-    /// The IR of each crate.
-    pub modules: Vec<String>,
+    pub recordings: Recordings,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
@@ -56,62 +51,95 @@ pub struct Builder<'a> {
     pub graph: &'a Graph,
     pub prebuilt: &'a Prebuilt,
     pub compiler: &'a Compiler,
-    /// The judge's, without optimisation.
-    pub flags: Vec<String>,
+    pub judge: &'a Judge,
+    pub progress: &'a Progress,
     pub edition: Edition,
 }
 
-struct Build<'a> {
-    of: &'a Builder<'a>,
+/// A build that is under way. No other run touches the cache meanwhile.
+pub struct Reference<'a> {
+    of: Builder<'a>,
     /// For the solution, which changes too often to be worth keeping.
     scratch: Scratch,
     done: HashMap<(CrateId, Variant), Built>,
-}
-
-impl Builder<'_> {
-    /// Without `with_solution`, the solution is left out unless its edition has to move.
-    pub fn build(&self, with_solution: bool) -> Result<Reference> {
-        let cache = self.workspace.cache();
-        let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join("lock")));
-        let lock = lock.with_context(|| format!("cannot write in {}", cache.display()))?;
-        lock.lock()?;
-
-        let graph = self.graph;
-        let with_solution = with_solution || graph[CrateId::SOLUTION].edition < self.edition;
-        let mut ids = graph.dependencies_first();
-        ids.retain(|&id| {
-            graph[id].role == Role::Inlined || id == CrateId::SOLUTION && with_solution
-        });
-        let mut build = Build { of: self, scratch: Scratch::new()?, done: HashMap::new() };
-        let written = Variant::Written(self.edition);
-        let mut all =
-            |variant| ids.iter().map(|&id| build.get(id, variant)).collect::<Result<Vec<_>>>();
-        let crates = match all(Variant::Moved) {
-            Err(_) if graph.crates.iter().any(is_old) => all(written)?,
-            moved => moved?,
-        };
-
-        let (mut lints, mut modules) = (Vec::new(), Vec::new());
-        for (&id, built) in ids.iter().zip(crates) {
-            modules.push(fs::read_to_string(built.folder.join(format!("{}.ll", graph[id].name)))?);
-            lints.extend(if is_old(&graph[id]) { build.get(id, written)? } else { built }.lints);
-        }
-        Ok(Reference { migration: Migration::from_lints(lints), modules })
-    }
+    recorders: HashMap<CrateId, PathBuf>,
+    /// Whether a crate failed to compile once it was moved, so that all stay as written.
+    is_move_given_up: bool,
+    _lock: File,
 }
 
 fn is_old(krate: &Crate) -> bool {
-    krate.edition < Edition::E2021 && matches!(krate.role, Role::Solution | Role::Inlined)
+    krate.edition < Edition::E2021 && krate.is_in_bundle()
 }
 
-impl Build<'_> {
+fn is_recorded(krate: &Crate) -> bool {
+    krate.role == Role::ProcMacro && !is_written_out_by_hand(krate)
+}
+
+impl<'a> Reference<'a> {
+    pub fn start(of: Builder<'a>) -> Result<Reference<'a>> {
+        let cache = of.workspace.cache();
+        let lock = fs::create_dir_all(&cache).and_then(|()| File::create(cache.join("lock")));
+        let lock = lock.with_context(|| format!("cannot write in {}", cache.display()))?;
+        lock.lock()?;
+        let (done, recorders) = Default::default();
+        Ok(Reference {
+            of,
+            scratch: Scratch::new()?,
+            done,
+            recorders,
+            is_move_given_up: false,
+            _lock: lock,
+        })
+    }
+
+    /// Builds the libraries. The solution is left for later, unless its edition has to move or it
+    /// may call a procedural macro.
+    pub fn findings(&mut self) -> Result<Findings> {
+        let (graph, edition) = (self.of.graph, self.of.edition);
+        let needs_solution =
+            graph[CrateId::SOLUTION].edition < edition || graph.crates.iter().any(is_recorded);
+        let (mut lints, mut recordings) = (Vec::new(), Recordings::default());
+        for (id, built) in self.build_all(|id| id != CrateId::SOLUTION || needs_solution)? {
+            recorder::read_calls(&built.macro_calls())
+                .into_iter()
+                .for_each(|call| recordings.add(id, call));
+            let written =
+                if is_old(&graph[id]) { self.get(id, Variant::Written(edition))? } else { built };
+            lints.extend(written.lints);
+        }
+        Ok(Findings { migration: Migration::from_lints(lints), recordings })
+    }
+
+    /// The IR of each crate.
+    pub fn into_ir(mut self) -> Result<Vec<String>> {
+        let (graph, crates) = (self.of.graph, self.build_all(|_| true)?);
+        let read = |(id, built): (CrateId, Built)| {
+            fs::read_to_string(built.folder.join(format!("{}.ll", graph[id].name)))
+        };
+        Ok(crates.into_iter().map(read).collect::<Result<_, _>>()?)
+    }
+
+    fn build_all(&mut self, is_wanted: impl Fn(CrateId) -> bool) -> Result<Vec<(CrateId, Built)>> {
+        let graph = self.of.graph;
+        let mut ids = graph.dependencies_first();
+        ids.retain(|&id| graph[id].is_in_bundle() && is_wanted(id));
+        let variant =
+            if self.is_move_given_up { Variant::Written(self.of.edition) } else { Variant::Moved };
+        let built = Result::from_iter(ids.into_iter().map(|id| Ok((id, self.get(id, variant)?))));
+        if built.is_err() && variant == Variant::Moved && graph.crates.iter().any(is_old) {
+            self.is_move_given_up = true;
+            return self.build_all(is_wanted);
+        }
+        built
+    }
+
     fn get(&mut self, id: CrateId, variant: Variant) -> Result<Built> {
         let graph = self.of.graph;
-        let is_affected = graph.visible_from(id).into_iter().any(|id| is_old(&graph[id]));
-        let variant = if variant == Variant::Moved && !is_affected {
-            Variant::Written(self.of.edition)
-        } else {
-            variant
+        let is_affected = || graph.visible_from(id).into_iter().any(|id| is_old(&graph[id]));
+        let variant = match variant {
+            Variant::Moved if !is_affected() => Variant::Written(self.of.edition),
+            other => other,
         };
         if !self.done.contains_key(&(id, variant)) {
             let built = self.build(id, variant)?;
@@ -121,67 +149,52 @@ impl Build<'_> {
     }
 
     fn build(&mut self, id: CrateId, variant: Variant) -> Result<Built> {
-        let (builder, krate) = (self.of, &self.of.graph[id]);
+        let krate = &self.of.graph[id];
         let original = (variant == Variant::Moved && is_old(krate))
             .then(|| self.get(id, Variant::Written(Edition::E2021)))
             .transpose()?;
         let (edition, goal) = match variant {
             Variant::Written(goal) => (krate.edition, goal),
             Variant::Moved if original.is_some() => (Edition::E2021, Edition::E2021),
-            Variant::Moved => (krate.edition, builder.edition),
+            Variant::Moved => (krate.edition, self.of.edition),
         };
-        let mut arguments = builder.flags.clone();
+        let mut arguments = unoptimised(&self.of.judge.flags);
         arguments.extend(krate.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
         arguments.push(format!("--edition={edition}"));
         arguments.extend(lint_flags(edition, goal));
 
         let (mut externs, mut search) = (Vec::new(), BTreeSet::new());
-        for (name, &id) in &krate.dependencies {
-            let dependency = &builder.graph[id];
-            let file = match dependency.role {
-                Role::Provided | Role::ProcMacro => {
-                    builder.prebuilt.library(dependency).context("Cargo has built it")?.to_owned()
-                }
-                Role::Solution | Role::Inlined => {
-                    let built = self.get(id, variant)?;
-                    search.extend(built.search.iter().chain([&built.folder]).cloned());
-                    built.library(dependency, builder.compiler)
-                }
-            };
-            externs.push((name.as_str(), file));
+        for (name, &dependency) in &krate.dependencies {
+            externs.push((name.as_str(), self.library(dependency, variant, &mut search)?));
         }
         let parent = match krate.role {
             Role::Solution => self.scratch.path().to_owned(),
-            _ => builder.workspace.cache().join("crates"),
+            _ => self.of.workspace.cache().join("crates"),
         };
-        Unit { builder, krate, arguments, externs, search, original }.build(&parent)
+        Unit { builder: &self.of, krate, arguments, externs, search, original }.build(&parent)
     }
-}
 
-impl DoesNotCompile {
-    fn new(krate: &Crate, report: &Report, compiler: &Compiler) -> DoesNotCompile {
-        let errors =
-            String::from_iter(report.errors().filter_map(|error| error.rendered.as_deref()));
-        let asked = krate.package.rust_minor().filter(|&minor| minor > compiler.minor);
-        let cause = match asked {
-            Some(minor) => {
-                format!(
-                    ": it asks for Rust 1.{minor}, and the installed one is 1.{}",
-                    compiler.minor
-                )
-            }
-            None if report.wants_newer_rust() => {
-                format!(
-                    ": it is too new for the installed Rust 1.{}, or needs a nightly one",
-                    compiler.minor
-                )
-            }
-            None => String::new(),
-        };
-        DoesNotCompile(format!(
-            "{} does not compile{cause}\n{}",
-            krate.package.name,
-            errors.trim_end()
-        ))
+    /// The compiled file of a dependency. `search` gains the folders of all that it needs.
+    fn library(
+        &mut self,
+        id: CrateId,
+        variant: Variant,
+        search: &mut BTreeSet<PathBuf>,
+    ) -> Result<PathBuf> {
+        let krate = &self.of.graph[id];
+        if krate.is_in_bundle() {
+            let built = self.get(id, variant)?;
+            search.extend(built.search.iter().chain([&built.folder]).cloned());
+            return Ok(built.library(krate, self.of.compiler));
+        }
+        if !is_recorded(krate) {
+            return Ok(self.of.prebuilt.library(krate).context("Cargo has built it")?.to_owned());
+        }
+        if !self.recorders.contains_key(&id) {
+            self.of.progress.say(format_args!("preparing the macros of {}", krate.package.name));
+            self.recorders.insert(id, recorder::build(&self.of, krate)?);
+        }
+        search.insert(self.recorders[&id].with_file_name(""));
+        Ok(self.recorders[&id].clone())
     }
 }

@@ -9,11 +9,13 @@ use std::time::SystemTime;
 use anyhow::{Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::{Builder, moved};
+use super::{Builder, moved, recorder};
 use crate::disk::{Inputs, atomic, digest, modified, read_dependencies, read_json};
 use crate::edition::Lint;
 use crate::graph::{Crate, Role};
 use crate::rustc::{Compiler, PLAIN_IR, Report};
+
+const MACRO_CALLS: &str = "macro-calls";
 
 /// A crate that has been compiled.
 #[derive(Clone, Serialize, Deserialize)]
@@ -46,6 +48,11 @@ fn needs_rlib(compiler: &Compiler) -> bool {
 }
 
 impl Built {
+    /// The file in which procedural macros have written down their calls.
+    pub fn macro_calls(&self) -> PathBuf {
+        self.folder.join(MACRO_CALLS)
+    }
+
     /// The file by which other crates use it.
     pub fn library(&self, krate: &Crate, compiler: &Compiler) -> PathBuf {
         let ending = if needs_rlib(compiler) { "rlib" } else { "rmeta" };
@@ -93,6 +100,7 @@ impl Unit<'_> {
 
     fn compile(&self, folder: &Path, slot: u64) -> Result<(Inputs, Vec<Lint>)> {
         let (krate, root) = (self.krate, self.builder.workspace.root());
+        self.builder.progress.say(format_args!("compiling {}", krate.package.name));
         let _ = fs::remove_dir_all(folder);
         fs::create_dir_all(folder)?;
         let mut rustc = self.command(folder, slot);
@@ -108,7 +116,7 @@ impl Unit<'_> {
         };
         let report = Report::of(&mut rustc)?;
         if !report.succeeded() {
-            bail!(super::DoesNotCompile::new(krate, &report, self.builder.compiler));
+            bail!(super::DoesNotCompile::new(krate, &report, self.builder));
         }
 
         let (files, variables) = read_dependencies(&folder.join(format!("{}.d", krate.name)))?;
@@ -146,6 +154,7 @@ impl Unit<'_> {
         );
         rustc.args(self.search.iter().map(|folder| format!("-Ldependency={}", folder.display())));
         rustc.args(prebuilt.search_flags()).envs(&settings.variables).envs(&self.krate.env);
+        rustc.env(recorder::VARIABLE, folder.join(MACRO_CALLS));
         rustc
     }
 }

@@ -85,6 +85,22 @@ impl<'a> Sources<'a> {
         }
     }
 
+    /// Reads the `text` that a procedural macro has made. All of it counts as on the line of `call`.
+    pub fn read_made(&mut self, text: &str, call: Origin, krate: CrateId) -> Result<Tokens> {
+        let (file, caller) = (FileId(self.files.len()), &self.files[call.file.0]);
+        let (path, canonical) = (caller.path.clone(), caller.canonical.clone());
+        let (text, lines) = (format!("{text}\n"), vec![(0, self.line(call))]);
+        let lexed = lex(&text, file, Docs::AsComments);
+        self.files.push(File { path, canonical, krate, text, lines });
+        let failed =
+            || format!("{}: what this macro makes is past the limits of nesting", self.place(call));
+        Ok(lexed.ok().with_context(failed)?.0)
+    }
+
+    pub fn file_count(&self) -> usize {
+        self.files.len()
+    }
+
     /// Reads the file of an `include_str!` or `include_bytes!`.
     pub fn read_data(&mut self, path: &Path) -> Result<Vec<u8>> {
         Ok(self.read(path)?.1)

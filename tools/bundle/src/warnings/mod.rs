@@ -5,7 +5,7 @@ mod settings;
 mod systems;
 mod versions;
 
-pub use versions::older_edition;
+pub use versions::{NewerFunctions, older_edition};
 
 use crate::assemble::{Assembler, Draft};
 use crate::cargo::LocalSettings;
@@ -24,8 +24,6 @@ pub struct Subject<'a, 's> {
     pub settings: &'a LocalSettings,
     pub judge: &'a Judge,
     pub disk: &'a Disk<'a>,
-    /// Whether compilers may be run.
-    pub checks: bool,
 }
 
 pub fn about(subject: &Subject) -> Vec<String> {
@@ -37,9 +35,6 @@ pub fn about(subject: &Subject) -> Vec<String> {
     warnings.extend(settings::variables(subject));
     warnings.extend(settings::profile(subject));
     warnings.extend(versions::newer_crates(subject));
-    if subject.checks {
-        warnings.extend(versions::newer_functions(subject));
-    }
     warnings
 }
 

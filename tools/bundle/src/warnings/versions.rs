@@ -2,10 +2,15 @@
 
 use std::process::Command;
 
+use cargo_metadata::diagnostic::Diagnostic;
+
 use super::Subject;
+use crate::assemble::Assembler;
 use crate::graph::{Crate, Edition, Graph};
 use crate::ids::CrateId;
-use crate::rustc::{Report, lint_name, unoptimised};
+use crate::judge::Judge;
+use crate::print::Printed;
+use crate::rustc::{Report, Rustc, lint_name, unoptimised};
 
 /// Crates whose manifests ask for a newer Rust than the judge's.
 pub fn newer_crates(subject: &Subject) -> Vec<String> {
@@ -33,39 +38,46 @@ pub fn older_edition(graph: &Graph, edition: Edition) -> Option<String> {
     })
 }
 
-/// Functions of std that are newer than the judge's Rust. Only Clippy knows when each was added, so
-/// without it there are no such warnings.
-pub fn newer_functions(subject: &Subject) -> Vec<String> {
-    const LINT: &str = "clippy::incompatible_msrv";
-    let Subject { assembler, judge, .. } = subject;
-    let (rustc, printed) = (assembler.rustc, &subject.draft.printed);
-    let Some(theirs) = judge.rust_minor().filter(|&theirs| theirs < rustc.compiler.minor) else {
-        return Vec::new();
-    };
-    let report = rustc.with_text(&printed.text, |plain, folder| {
-        std::fs::write(folder.join("clippy.toml"), format!("msrv = '1.{theirs}'"))?;
-        let mut clippy = Command::new("clippy-driver");
-        clippy.args(plain.get_args()).current_dir(plain.get_current_dir().unwrap_or(folder));
-        clippy.args(unoptimised(&rustc.flags)).args(["--cap-lints=allow", "--force-warn", LINT]);
-        Report::of(
-            clippy
-                .env("CLIPPY_CONF_DIR", folder)
-                .args(["--emit=metadata", "--out-dir"])
-                .arg(folder),
-        )
-    });
-    let lints = report
-        .iter()
-        .flat_map(|report| &report.diagnostics)
-        .filter(|said| lint_name(said) == Some(LINT));
-    let mut warnings = Vec::from_iter(lints.filter_map(|lint| {
+/// The uses of functions of std that are newer than the judge's Rust. Only Clippy knows when each
+/// was added, so without it none are found.
+#[derive(Default)]
+pub struct NewerFunctions(Vec<Diagnostic>);
+
+impl NewerFunctions {
+    pub fn in_text(text: &str, rustc: &Rustc, judge: &Judge) -> NewerFunctions {
+        const LINT: &str = "clippy::incompatible_msrv";
+        let Some(theirs) = judge.rust_minor().filter(|&theirs| theirs < rustc.compiler.minor)
+        else {
+            return NewerFunctions::default();
+        };
+        let report = rustc.with_text(text, |plain, folder| {
+            std::fs::write(folder.join("clippy.toml"), format!("msrv = '1.{theirs}'"))?;
+            let mut clippy = Command::new("clippy-driver");
+            clippy.args(plain.get_args()).current_dir(plain.get_current_dir().unwrap_or(folder));
+            clippy.args(unoptimised(&rustc.flags)).args([
+                "--cap-lints=allow",
+                "--force-warn",
+                LINT,
+            ]);
+            Report::of(
+                clippy
+                    .env("CLIPPY_CONF_DIR", folder)
+                    .args(["--emit=metadata", "--out-dir"])
+                    .arg(folder),
+            )
+        });
+        let said = report.into_iter().flat_map(|report| report.diagnostics);
+        NewerFunctions(said.filter(|said| lint_name(said) == Some(LINT)).collect())
+    }
+
+    /// `printed` is the text that was looked at.
+    pub fn warnings(&self, assembler: &Assembler, printed: &Printed, judge: &Judge) -> Vec<String> {
+        let mut warnings = Vec::from_iter(self.0.iter().filter_map(|lint| {
         let place = assembler.sources.place(assembler.place_of(lint, printed)?);
-        let since = lint.message.rsplit('`').nth(1)?;
-        Some(format!(
-            "{place}: this needs Rust {since}, which is too new: {} is known to have 1.{theirs}",
-            judge.name
-        ))
+        let (since, theirs) = (lint.message.rsplit('`').nth(1)?, judge.rust_minor()?);
+        Some(format!("{place}: this needs Rust {since}, which is too new: {} is known to have 1.{theirs}", judge.name))
     }));
-    warnings.dedup();
-    warnings
+        warnings.dedup();
+        warnings
+    }
 }

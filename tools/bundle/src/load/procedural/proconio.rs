@@ -1,46 +1,52 @@
-//! Procedural macros cannot be inlined. Their names are learnt, so that a use can be refused, and
-//! proconio's two are expanded here.
+//! proconio's two attributes, which nearly every solution has. They are written out by hand, so that
+//! the solution stays readable, and so that they also work under a `cfg` that is off here.
 
 use anyhow::{Context, Result};
 use syn::parse::Parse;
 
-use super::Loader;
-use crate::graph::{Graph, Role};
+use crate::graph::{Crate, Graph, Role};
 use crate::ids::{CrateId, NodeId};
 use crate::names::Names;
 use crate::syntax::attribute::{self, Attribute, comma_separated};
 use crate::syntax::path::Path;
-use crate::syntax::{Docs, Gap, Kind, Origin, Sources, Token, Tokens, parse, quote};
-use crate::tree::{Item, Namespace, Tree};
+use crate::syntax::{Gap, Kind, Origin, Sources, Token, Tokens, parse, quote};
+use crate::tree::{Namespace, Tree};
 
-impl Loader<'_, '_, '_> {
-    pub(super) fn proc_macro_crate(&mut self, krate: CrateId) -> Result<()> {
-        let path = self.environment.graph[krate].root.as_path();
-        let (file, tokens, _) = self.sources.read_code(path, krate, Docs::AsComments)?;
-        let root = self.add_root(krate, file);
-        for start in 0..tokens.len() {
-            let name = Attribute::at(&tokens[start..]).and_then(|attribute| match () {
-                () if attribute.is("proc_macro_derive") => attribute.arguments().first(),
-                () if attribute.is_any(&["proc_macro", "proc_macro_attribute"]) => {
-                    tokens[start..].iter().skip_while(|token| !token.is("fn")).nth(1)
-                }
-                () => None,
-            });
-            if let Some(name) = name {
-                let names = vec![(name.name().to_owned(), Namespace::Macro)];
-                self.add(root, Item::ProcMacro, names, vec![name.clone()]);
-            }
-        }
-        Ok(())
-    }
+pub const FAST_OUTPUT_NAME: &str = "with_fast_output";
+
+/// Sends a function's own `print!` and `println!` through a buffer, flushed when it returns.
+/// Functions that it calls still print directly, and so may overtake it, as under Cargo.
+///
+/// It must compile to the very code that proconio's own macro gives, or no bundle would be
+/// confirmed. `$d` is a `$`, which the inner macros need and the outer one cannot write.
+pub const FAST_OUTPUT_HELPER: &str = "
+
+// What #[fastout] stands for.
+macro_rules! with_fast_output {
+    (@ ($d:tt) $($body:tt)*) => {{
+        let stdout = ::std::io::stdout();
+        let mut stdout = ::std::io::BufWriter::new(stdout.lock());
+        #[allow(unused_macros)]
+        macro_rules! print { ($d($d all:tt)*) => {{ use ::std::io::Write as _; ::std::write!(stdout, $d($d all)*).unwrap(); }} }
+        #[allow(unused_macros)]
+        macro_rules! println { ($d($d all:tt)*) => {{ use ::std::io::Write as _; ::std::writeln!(stdout, $d($d all)*).unwrap(); }} }
+        let result = { $($body)* };
+        ::std::io::Write::flush(&mut stdout).unwrap();
+        return result;
+    }};
+    ($($body:tt)*) => { crate::with_fast_output! { @ ($) $($body)* } };
+}
+use with_fast_output;";
+
+pub fn is_written_out_by_hand(krate: &Crate) -> bool {
+    krate.role == Role::ProcMacro && krate.package.name == "proconio-derive"
 }
 
 /// Expands `#[fastout]` and `#[derive_readable]` wherever they stand.
 pub fn expand_attributes(tree: &mut Tree, graph: &Graph, sources: &Sources) -> Result<()> {
-    let is_ours = |id: &CrateId| {
-        graph[*id].role == Role::ProcMacro && graph[*id].package.name == "proconio-derive"
+    let Some(derive) = graph.ids().find(|&id| is_written_out_by_hand(&graph[id])) else {
+        return Ok(());
     };
-    let Some(derive) = graph.ids().find(is_ours) else { return Ok(()) };
     let names = Names::new(tree, graph);
     let mut changed = Vec::new();
     for id in tree.ids().filter(|&id| {
@@ -150,39 +156,16 @@ impl Expander<'_> {
     }
 }
 
-/// Sends the function's own `print!` and `println!` through a buffer, flushed when it returns.
-/// Functions that it calls still print directly, and so may overtake it, as under Cargo.
-///
-/// It must compile to the very code that proconio's own macro gives, or no bundle would be confirmed.
+/// Hands the function's body to [`FAST_OUTPUT_HELPER`].
 fn fastout(mut function: Tokens) -> Option<Tokens> {
     let body = function.pop().filter(|body| body.is("{"))?;
-    let printer = |name, write| {
-        format!(
-            "
-    #[allow(unused_macros)]
-    macro_rules! {name} {{
-        ($($arguments:tt)*) => {{{{
-            use ::std::io::Write as _;
-            ::std::{write}!(__fastout, $($arguments)*).unwrap();
-        }}}};
-    }}"
-        )
-    };
-    let setup = format!(
-        "\n    let __fastout = ::std::io::stdout();\
-         \n    let mut __fastout = ::std::io::BufWriter::new(__fastout.lock());{}{}\n    let __result =",
-        printer("print", "write"),
-        printer("println", "writeln"),
-    );
-    let finish = ";\n    ::std::io::Write::flush(&mut __fastout).unwrap();\n    return __result;";
     let inner_attributes = attribute::leading(&body.inner).take_while(|found| found.is_inner());
     let (attributes, code) =
         body.inner.split_at(inner_attributes.map(|found| found.tokens.len()).sum());
-    let block = vec![body.with_inner(code.to_vec())];
-    let inner =
-        [attributes.to_vec(), quote(&setup, body.origin), block, quote(finish, body.origin)]
-            .concat();
-    function.push(Token { before_close: "\n".into(), ..body.with_inner(inner) });
+    let root = Token::new(Kind::CrateRoot(CrateId::SOLUTION), "$crate", body.origin).after(" ");
+    let call = quote(&format!("::{FAST_OUTPUT_NAME}!"), body.origin);
+    let inner = [attributes, &[root], &call, &[body.with_inner(code.to_vec()).after(" ")]].concat();
+    function.push(Token { before_close: " ".into(), ..body.with_inner(inner) });
     Some(function)
 }
 
