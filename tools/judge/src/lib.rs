@@ -14,7 +14,6 @@ mod keyboard;
 mod kit;
 mod problem;
 mod program;
-mod progress;
 mod project;
 mod referee;
 mod report;

@@ -1,5 +1,6 @@
 //! A problem as plain data. Where it came from is no concern of the code that judges it.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -21,6 +22,8 @@ pub struct Problem {
     pub cases: Store,
     pub limits: Limits,
     pub referee: Referee,
+    /// For the cases that have rules of their own, by name.
+    pub case_rules: BTreeMap<String, CaseRules>,
     /// Whether it cannot be judged without an interactor.
     pub is_interactive: bool,
     /// To be shown before the verdicts.
@@ -31,6 +34,13 @@ pub struct Problem {
     pub settings_place: Option<(PathBuf, String)>,
     /// Where the whole output of a failed case is kept. Without it, that goes to a temporary folder.
     pub outputs: Option<PathBuf>,
+}
+
+/// What a suite says about all of its cases, or about one.
+#[derive(Clone, Default)]
+pub struct CaseRules {
+    pub time: Option<Duration>,
+    pub referee: Option<Referee>,
 }
 
 impl Problem {
@@ -45,6 +55,7 @@ impl Problem {
             settings_place: None,
             limits: DEFAULT_LIMITS,
             referee: Referee::default(),
+            case_rules: BTreeMap::new(),
             outputs: None,
         }
     }
@@ -66,7 +77,10 @@ impl Problem {
     }
 
     pub fn judge(&self, arena: &mut Arena, program: &Program, case: &Case) -> Result<Outcome> {
-        self.referee.judge(arena, program, case, self.limits)
+        let CaseRules { time, referee } =
+            self.case_rules.get(&case.name).cloned().unwrap_or_default();
+        let limits = Limits { time: time.unwrap_or(self.limits.time), ..self.limits };
+        referee.as_ref().unwrap_or(&self.referee).judge(arena, program, case, limits)
     }
 }
 

@@ -6,10 +6,10 @@ use std::sync::OnceLock;
 
 use anyhow::Result;
 use cp_bundle::Bundle;
+use cp_bundle::internal::spinner;
 use cp_bundle::internal::{FILE_NAME, Owner, Place, Scratch, canonical};
 
 use crate::program::Program;
-use crate::progress;
 
 pub struct Solution {
     pub program: Program,
@@ -69,7 +69,7 @@ impl Solution {
         else {
             return Ok(None);
         };
-        let _progress = progress::spinner("compiling with overflow checks");
+        let _progress = spinner("compiling with overflow checks");
         let mut flags = vec!["-Coverflow-checks=on"];
         if with_lines {
             flags.extend(["-Copt-level=1", "-Cdebuginfo=1"]);

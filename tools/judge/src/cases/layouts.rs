@@ -16,7 +16,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::Stored;
+use super::{CaseFiles, Stored};
 use crate::text;
 
 const MAX_FILES: usize = 100_000;
@@ -41,14 +41,25 @@ enum Part {
 
 /// The cases in `folder` and below, in the order of their names. A missing folder has none.
 pub fn find(folder: &Path) -> Result<Found> {
-    let mut found = Found::default();
     if folder.symlink_metadata().is_err() {
-        return Ok(found);
+        return Ok(Found::default());
     }
     ensure!(folder.is_dir(), "{} is not a folder", text::path(folder));
-    let mut groups: BTreeMap<String, Stored> = BTreeMap::new();
+    pair_up(folder, files_in(folder)?)
+}
+
+/// The cases directly in `folder`, which may also hold other things.
+pub fn find_flat(folder: &Path) -> Result<Found> {
+    let files = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let files = files.filter(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."));
+    pair_up(folder, files.map(|entry| entry.path()).filter(|path| path.is_file()).collect())
+}
+
+fn pair_up(folder: &Path, files: Vec<PathBuf>) -> Result<Found> {
+    let mut found = Found::default();
+    let mut groups: BTreeMap<String, CaseFiles> = BTreeMap::new();
     let mut answers = Vec::new();
-    for path in files_in(folder)? {
+    for path in files {
         let inside =
             Vec::from_iter(path.strip_prefix(folder)?.iter().map(|step| step.to_string_lossy()))
                 .join("/");
@@ -59,7 +70,7 @@ pub fn find(folder: &Path) -> Result<Found> {
             Some((Part::Answer, key, _)) => answers.push((key, path)),
             Some((Part::Input, key, name)) => {
                 if let Some(rival) =
-                    groups.insert(key, Stored { name, input: path.clone(), answers: Vec::new() })
+                    groups.insert(key, CaseFiles { name, input: path.clone(), answers: Vec::new() })
                 {
                     bail!(
                         "{} and {} are both the input of one case; remove or rename one",
@@ -86,8 +97,8 @@ pub fn find(folder: &Path) -> Result<Found> {
         })?;
         case.answers.push(path);
     }
-    found.cases.extend(groups.into_values());
-    found.cases.sort_by_cached_key(|case| natural_order(&case.name));
+    found.cases.extend(groups.into_values().map(Stored::Files));
+    found.cases.sort_by_cached_key(|case| natural_order(case.name()));
     Ok(found)
 }
 
@@ -195,7 +206,7 @@ fn looks_like_a_case(path: &str) -> bool {
 }
 
 /// This puts `9` before `10`, wherever in a name they stand.
-fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
+pub fn natural_order(name: &str) -> Vec<(usize, Vec<u8>)> {
     let runs = name.as_bytes().chunk_by(|a, b| a.is_ascii_digit() == b.is_ascii_digit());
     runs.map(|run| (if run[0].is_ascii_digit() { run.len() } else { usize::MAX }, run.to_vec()))
         .collect()

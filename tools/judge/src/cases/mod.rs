@@ -1,6 +1,7 @@
 //! Test cases on disk.
 
 mod layouts;
+mod pattern;
 mod store;
 
 use std::fs::{self, File};
@@ -9,8 +10,9 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::atomic;
-pub use layouts::{Found, files_in, find};
-pub use store::Store;
+pub use layouts::{Found, files_in};
+pub use pattern::Pattern;
+pub use store::{Folder, Store};
 
 use crate::text;
 
@@ -27,7 +29,14 @@ pub struct Case {
 
 /// A case that is not read yet, so that only one need be in memory at a time.
 #[derive(Debug)]
-pub struct Stored {
+pub enum Stored {
+    Files(CaseFiles),
+    /// One that stands in a suite, and so is read already.
+    Inline(Case),
+}
+
+#[derive(Debug)]
+pub struct CaseFiles {
     pub name: String,
     pub input: PathBuf,
     /// There may be two, as with `1.out` and `1.ans`.
@@ -35,8 +44,23 @@ pub struct Stored {
 }
 
 impl Stored {
+    pub fn name(&self) -> &str {
+        match self {
+            Stored::Files(CaseFiles { name, .. }) | Stored::Inline(Case { name, .. }) => name,
+        }
+    }
+
     /// Also returns a note for the user, if there is one.
     pub fn load(&self) -> Result<(Case, Option<String>)> {
+        match self {
+            Stored::Files(files) => files.load(),
+            Stored::Inline(case) => Ok((case.clone(), None)),
+        }
+    }
+}
+
+impl CaseFiles {
+    fn load(&self) -> Result<(Case, Option<String>)> {
         let has_ending = |path: &Path, end: &str| {
             path.extension().is_some_and(|own| own.eq_ignore_ascii_case(end))
         };

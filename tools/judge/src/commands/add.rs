@@ -28,7 +28,7 @@ pub fn save(member: &Member, text: &str) -> Result<()> {
     );
     let store = member.problem(None)?.cases;
     if let Some(twin) = store.twin_of(&case) {
-        println!("{} has this case already, as {}", member.name(), text::visible(&twin.name));
+        println!("{} has this case already, as {}", member.name(), text::visible(twin.name()));
         return Ok(());
     }
     let answer = if case.expected.is_some() { "its answer" } else { "no answer" };

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::Scratch;
+use cp_bundle::internal::spinner;
 
 use crate::arena::Arena;
 use crate::cases::Case;
@@ -12,7 +13,6 @@ use crate::judging::build_all;
 use crate::kit::Kit;
 use crate::problem::Problem;
 use crate::program::Program;
-use crate::progress;
 use crate::project::{self, Member};
 use crate::run::Limits;
 use crate::verdict::Verdict;
@@ -140,7 +140,7 @@ fn bench(problem: &Problem, kit: &mut Kit, programs: &[(&str, Program)]) -> Resu
 
 /// The programs take turns, so that a busy moment slows them all alike.
 fn measure(problem: &Problem, case: &Case, programs: &[(&str, Program)]) -> Result<Vec<Figure>> {
-    let _progress = progress::spinner(&format!("timing {}", case.name));
+    let _progress = spinner(&format!("timing {}", case.name));
     let mut arena = Arena::new()?;
     let mut times = vec![Vec::new(); programs.len()];
     let mut peaks = vec![0; programs.len()];

@@ -21,9 +21,9 @@ pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
         }
         Some(path) => (text::path(path), cases::read(path)?),
         None => {
-            let stored = cases::find(&project::samples_folder(&workspace, &member.name()))?.cases;
+            let stored = member.problem(None)?.cases.find()?.cases;
             let mut fits = |case: &&Stored| {
-                let pictures = cases::read(&case.input).and_then(|input| kit.draw(&input));
+                let pictures = case.load().and_then(|(case, _)| kit.draw(&case.input));
                 svg.is_some()
                     || pictures.is_ok_and(|all| all.iter().all(|one| draw::terminal(one).is_ok()))
             };
@@ -32,7 +32,7 @@ pub fn run(name: &str, file: Option<&Path>, svg: Option<&Path>) -> Result<()> {
                 .find(&mut fits)
                 .or(stored.first())
                 .context("there are no samples, so name a file")?;
-            (text::visible(&case.name), cases::read(&case.input)?)
+            (text::visible(case.name()), case.load()?.0.input)
         }
     };
     let pictures = kit.draw(&input).with_context(|| format!("cannot draw {source}"))?;

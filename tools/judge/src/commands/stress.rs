@@ -123,7 +123,7 @@ pub fn run(options: &Options) -> Result<bool> {
         (Some(folder), _) => save(&failure.case, &Store::in_folder(folder))?,
         (None, Some(_)) => eprintln!("add --save DIR to keep it"),
         (None, None) => match problem.cases.twin_of(&failure.case) {
-            Some(twin) => eprintln!("it is already the sample {}", text::visible(&twin.name)),
+            Some(twin) => eprintln!("it is already the sample {}", text::visible(twin.name())),
             None => save(&failure.case, &problem.cases)?,
         },
     }

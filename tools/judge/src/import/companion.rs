@@ -1,30 +1,12 @@
 //! What the Competitive Companion browser extension says about a problem.
 
+use cp_bundle::Judge;
 use serde::{Deserialize, Serialize};
 use url::Url;
 
 use super::Details;
 
 const MAX_TITLE_NAME: usize = 40;
-
-/// Sites, with the bundler's name for each judge.
-const JUDGES: [(&str, &str); 15] = [
-    ("acmicpc.net", "baekjoon"),
-    ("atcoder.jp", "atcoder"),
-    ("codechef.com", "codechef"),
-    ("codeforc.es", "codeforces"),
-    ("codeforces.com", "codeforces"),
-    ("codeforces.ml", "codeforces"),
-    ("codeforces.net", "codeforces"),
-    ("codingame.com", "codingame"),
-    ("cses.fi", "cses"),
-    ("dmoj.ca", "dmoj"),
-    ("judge.yosupo.jp", "library-checker"),
-    ("kattis.com", "kattis"),
-    ("luogu.com.cn", "luogu"),
-    ("qoj.ac", "qoj"),
-    ("yukicoder.me", "yukicoder"),
-];
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -100,10 +82,7 @@ impl Message {
     fn site(&self) -> Option<(&'static str, Url)> {
         let url =
             Url::parse(&self.url).or_else(|_| Url::parse(&format!("https://{}", self.url))).ok()?;
-        let host = format!(".{}", url.host_str()?);
-        let (_, judge) =
-            JUDGES.into_iter().find(|(site, _)| host.ends_with(&format!(".{site}")))?;
-        Some((judge, url))
+        Some((Judge::name_at(&url)?, url))
     }
 
     fn name_from_address(&self) -> Option<String> {

@@ -1,7 +1,7 @@
 //! Creating `crates/NAME` and `samples/NAME`.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, bail, ensure};
 use cp_bundle::internal::{Scratch, atomic};
@@ -226,6 +226,7 @@ impl<'a> Scaffold<'a> {
                 }
             }
         }
+        self.add_shared_dependencies(&mut manifest)?;
         let texts = [
             ("title", details.title.as_deref()),
             ("url", details.url.as_deref()),
@@ -242,6 +243,30 @@ impl<'a> Scaffold<'a> {
             manifest["package"]["metadata"]["judge"][key] = setting;
         }
         Ok(manifest.to_string())
+    }
+
+    /// Those under `[workspace.metadata.judge.dependencies]`, which every new problem gets.
+    fn add_shared_dependencies(&self, manifest: &mut DocumentMut) -> Result<()> {
+        let root = self.root_manifest()?;
+        let table = ["workspace", "metadata", "judge", "dependencies"]
+            .iter()
+            .try_fold(root.as_item(), |table, key| table.get(key));
+        for (name, entry) in
+            table.and_then(Item::as_table_like).into_iter().flat_map(|table| table.iter())
+        {
+            let mut entry = entry.clone();
+            // The path starts from the workspace, and the problem is two folders further down.
+            if let Some(path) = entry
+                .get("path")
+                .and_then(Item::as_str)
+                .filter(|path| Path::new(path).is_relative())
+            {
+                entry["path"] = value(format!("../../{path}"));
+            }
+            entry.make_value();
+            manifest.entry("dependencies").or_insert_with(toml_edit::table)[name] = entry;
+        }
+        Ok(())
     }
 
     /// The kit that the problem would get. It fails if that cannot be added.

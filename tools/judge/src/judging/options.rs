@@ -84,13 +84,16 @@ impl Options {
             let found = member.problem(None).and_then(|problem| problem.cases.find());
             found.is_ok_and(|found| found.cases.is_empty() && found.strays.is_empty())
         };
-        member.may_be_a_helper && self.cases.is_none() && has_none()
+        member.may_be_a_helper
+            && member.binary.in_cargo_compete().is_none()
+            && self.cases.is_none()
+            && has_none()
     }
 
     pub fn problem(&self, subject: Subject) -> Result<Problem> {
         let mut problem = self.rules.problem(subject.member().as_ref())?;
         if let Some(folder) = &self.cases {
-            problem.cases = Store::in_folder(folder);
+            (problem.cases, problem.case_rules) = (Store::in_folder(folder), Default::default());
         }
         Ok(problem)
     }

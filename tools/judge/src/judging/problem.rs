@@ -1,6 +1,7 @@
 //! Judging one problem: building its programs, and running its cases.
 
 use anyhow::{Result, bail, ensure};
+use cp_bundle::internal::spinner;
 
 use super::{Judging, Subject, build_all, ensure_interactor};
 use crate::arena::Arena;
@@ -12,7 +13,7 @@ use crate::project::cargo::Built;
 use crate::report::Event;
 use crate::solution::{Origin, Solution};
 use crate::verdict::{Outcome, Verdict};
-use crate::{explain, progress, text};
+use crate::{explain, text};
 
 /// A problem whose programs are built and whose cases are found.
 pub struct Prepared {
@@ -33,6 +34,7 @@ impl<'a> Judging<'a> {
         let own_files =
             member.iter().flat_map(|member| [member.manifest(), member.source().to_owned()]);
         self.watched.add(own_files);
+        self.watched.add(member.and_then(|member| member.suite_file().ok()?));
         let mut problem = self.options.problem(subject)?;
         for text in &problem.notes {
             self.reporter.report(Event::Note { problem: &problem.name, text })?;
@@ -69,8 +71,8 @@ impl<'a> Judging<'a> {
         let lacks_interactor = problem.is_interactive && problem.referee.interactor.is_none();
         ensure!(
             !cases.is_empty() || lacks_interactor,
-            "there are no samples: put NAME.in and NAME.out in {}",
-            problem.cases.home().map_or(String::new(), text::path)
+            "there are no samples: {}",
+            problem.cases.advice()
         );
         Ok(cases)
     }
@@ -92,6 +94,9 @@ impl<'a> Judging<'a> {
         match built.map_err(anyhow::Error::downcast) {
             Ok(solution) => {
                 self.reporter.report(Event::Built { problem })?;
+                for text in solution.bundle().iter().flat_map(|bundle| &bundle.facts.notes) {
+                    self.reporter.report(Event::Note { problem: &problem.name, text })?;
+                }
                 for text in &solution.warnings() {
                     self.reporter.report(Event::SolutionWarning { text })?;
                 }
@@ -112,13 +117,12 @@ impl<'a> Judging<'a> {
         ensure_interactor(&prepared.problem)?;
         let large = self.large_cases(prepared)?;
         let stored = std::mem::take(&mut prepared.stored);
-        let names =
-            stored.iter().map(|case| &*case.name).chain(large.iter().map(|case| &*case.name));
+        let names = stored.iter().map(Stored::name).chain(large.iter().map(|case| &*case.name));
         let picked = self.pick(&Vec::from_iter(names))?;
         self.reporter.report(Event::Cases { names: &picked })?;
 
         let (before, failures_before) = (self.tally.decided(), self.tally.failures());
-        for stored in stored.iter().filter(|case| picked.contains(&case.name)) {
+        for stored in stored.iter().filter(|case| picked.iter().any(|name| name == case.name())) {
             match stored.load() {
                 Ok((case, note)) => {
                     for text in note.into_iter().chain(prepared.complaint_about(&case)?) {
@@ -127,7 +131,7 @@ impl<'a> Judging<'a> {
                     }
                     self.judge_case(prepared, &case)?;
                 }
-                Err(error) => self.fail(&prepared.problem.name, Some(&stored.name), &error)?,
+                Err(error) => self.fail(&prepared.problem.name, Some(stored.name()), &error)?,
             }
         }
         for case in large.iter().filter(|case| picked.contains(&case.name)) {
@@ -165,7 +169,7 @@ impl<'a> Judging<'a> {
 
     fn judge_case(&mut self, prepared: &mut Prepared, case: &Case) -> Result<()> {
         let Prepared { problem, solution, arena, most_stderr_bytes, .. } = prepared;
-        let progress = progress::spinner(&format!("running {}", text::visible(&case.name)));
+        let progress = spinner(&format!("running {}", text::visible(&case.name)));
         let mut outcome = problem.judge(arena, &solution.program, case)?;
         drop(progress);
         *most_stderr_bytes = outcome.stderr_bytes.max(*most_stderr_bytes);

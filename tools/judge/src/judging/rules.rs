@@ -46,7 +46,13 @@ impl Rules {
     pub fn problem(&self, member: Option<&Member>) -> Result<Problem> {
         let mut problem = member
             .map_or(Ok(Problem::unnamed()), |member| member.problem(self.judge.as_deref()))?;
-        let Problem { limits, referee, has_own_stack, .. } = &mut problem;
+        let Problem { limits, referee, has_own_stack, case_rules, .. } = &mut problem;
+        let sets_referee =
+            self.compare.is_some() || self.checker.is_some() || self.interactor.is_some();
+        for rules in case_rules.values_mut() {
+            rules.time.take_if(|_| self.time_limit_ms.is_some());
+            rules.referee.take_if(|_| sets_referee);
+        }
         if let Some(ms) = self.time_limit_ms {
             limits.time = Duration::from_millis(ms.get().into());
         }

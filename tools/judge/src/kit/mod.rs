@@ -12,6 +12,7 @@ use std::thread;
 use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow, bail};
+use cp_bundle::internal::spinner;
 use cp_bundle::internal::{atomic, digest};
 use protocol::{Example, Picture, Request, Step};
 use serde::Serialize;
@@ -19,7 +20,6 @@ use serde::de::DeserializeOwned;
 
 use crate::cases::Case;
 use crate::program::Program;
-use crate::progress;
 use crate::project::Member;
 use crate::project::cargo::{self, Built, Profile};
 use crate::watchlist::Watchlist;
@@ -98,7 +98,7 @@ impl Kit {
         if let Some((_, examples)) = cached.filter(|&(known, _)| known == version) {
             return Ok(examples.into_iter().map(Case::from).collect());
         }
-        let _progress = progress::spinner("generating full-size inputs");
+        let _progress = spinner("generating full-size inputs");
         let examples: Vec<Example> = self.ask_patiently(&Request::Large)?;
         for example in &examples {
             if let Some(complaint) = self.validate(&example.input)? {

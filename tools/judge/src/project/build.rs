@@ -7,15 +7,16 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow};
 use cp_bundle::Bundle;
-use cp_bundle::internal::{BrokenCompiler, Job, Scratch, atomic, digest, modified};
+use cp_bundle::internal::spinner;
+use cp_bundle::internal::{BrokenCompiler, Job, Progress, Scratch, atomic, digest, modified};
 use serde::{Deserialize, Serialize};
 
 use super::{Member, cargo};
 use crate::program::Program;
 use crate::run::system::{own_binary, stack_link_flags};
 use crate::solution::{Origin, Solution};
+use crate::text;
 use crate::watchlist::Watchlist;
-use crate::{progress, text};
 
 /// Enough for a compiler to have written its files.
 const PROBE_BYTES: usize = 8 << 20;
@@ -79,12 +80,10 @@ impl Member<'_> {
         let Stamp { bundle, .. } = match reused {
             Some(stamp) => stamp,
             None => {
-                let _progress =
-                    progress::spinner(&format!("bundling and compiling {}", self.name()));
+                let spinner = spinner(&format!("bundling and compiling {}", self.name()));
+                job.progress = Progress::on(&spinner);
                 let flags = [&link_flags[..], &["-Cstrip=symbols".to_owned()]].concat();
-                let built = job
-                    .bundle()
-                    .and_then(|bundle| bundle.compile_with(&copy, &flags).map(|()| bundle));
+                let built = job.bundle_and_compile(&copy, &flags);
                 let new = Stamp { settings, bundle: built.map_err(|error| self.blame(error))? };
                 locked(&cache, |stamp| {
                     let _ = fs::remove_file(stamp);

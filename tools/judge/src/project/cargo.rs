@@ -10,11 +10,12 @@ use anyhow::{Context, Result, bail};
 use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cp_bundle::Workspace;
+use cp_bundle::internal::spinner;
 use cp_bundle::internal::{Binary, Freshness, Inputs, Scratch, digest, read_dependencies};
 
 use crate::program::Program;
+use crate::text;
 use crate::watchlist::Watchlist;
-use crate::{progress, text};
 
 pub enum Profile {
     /// With flags for the linker.
@@ -36,7 +37,7 @@ pub fn build(
     watched: &mut Watchlist,
 ) -> Result<Built> {
     let name = &binary.target.name;
-    let _progress = progress::spinner(&format!("building {name}"));
+    let _progress = spinner(&format!("building {name}"));
     let (place, flags) = match profile {
         Profile::Debug(flags) => ("--profile=dev", &flags[..]),
         Profile::Release => ("--profile=release", &[][..]),

@@ -2,12 +2,12 @@
 
 mod build;
 pub mod cargo;
+mod compete;
+mod problem;
 mod settings;
 
 use std::fs::{self, File};
-use std::num::NonZeroU32;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
 pub use build::CompileError;
@@ -16,9 +16,6 @@ use cp_bundle::Workspace;
 use cp_bundle::internal::Binary;
 pub use settings::Settings;
 
-use crate::cases::Store;
-use crate::problem::{DEFAULT_LIMITS, Problem};
-use crate::run::Limits;
 use crate::text;
 
 /// The workspace around the current folder, if there is a manifest above it.
@@ -134,39 +131,6 @@ impl<'a> Member<'a> {
         Settings::of(self.binary)
     }
 
-    pub fn problem(&self, judge: Option<&str>) -> Result<Problem> {
-        let (settings, name) = (self.settings()?, self.name());
-        let number = |value: Option<NonZeroU32>| value.map(|value| u64::from(value.get()));
-        let memory_kib =
-            number(settings.memory_limit_mb).map_or(DEFAULT_LIMITS.memory_kib, |mb| mb << 10);
-        let judges_stack = || self.binary.judge(self.workspace, judge).ok()?.stack_limit_mb();
-        let own_stack = number(settings.stack_limit_mb).or_else(judges_stack);
-        let limits = Limits {
-            time: number(settings.time_limit_ms).map_or(DEFAULT_LIMITS.time, Duration::from_millis),
-            memory_kib,
-            // Most judges let the stack grow to the memory limit.
-            stack_kib: own_stack.map_or(memory_kib, |mb| mb << 10),
-        };
-        Ok(Problem {
-            name,
-            cases: Store::in_folder(&self.samples_folder()),
-            limits,
-            referee: settings.referee(&self.folder())?,
-            is_interactive: settings.interactive,
-            notes: Vec::from_iter(settings.note),
-            has_own_stack: own_stack.is_some(),
-            settings_place: Some((self.manifest(), self.settings_table())),
-            outputs: Some(self.cache().join("failed")),
-        })
-    }
-
-    fn settings_table(&self) -> String {
-        match self.name().split_once('/') {
-            Some((_, binary)) => format!("package.metadata.judge.bin.{binary}"),
-            None => "package.metadata.judge".to_owned(),
-        }
-    }
-
     pub fn samples_folder(&self) -> PathBuf {
         samples_folder(self.workspace, &self.name())
     }
@@ -211,10 +175,13 @@ impl<'a> Member<'a> {
 /// A package holds problems if it has a binary, and is under `crates/` or has settings or samples.
 fn is_marked(workspace: &Workspace, package: &Package) -> bool {
     let is_placed = package.manifest_path.starts_with(root(workspace).join("crates"));
-    (is_placed
-        || !package.metadata["judge"].is_null()
-        || samples_folder(workspace, &package.name).is_dir())
-        && !Binary::problems_of(package).is_empty()
+    let is_set_up = ["judge", "cargo-compete"].iter().any(|tool| !package.metadata[tool].is_null());
+    let problems = Member::of(workspace, Binary::problems_of(package));
+    !problems.is_empty()
+        && (is_placed
+            || is_set_up
+            || samples_folder(workspace, &package.name).is_dir()
+            || problems[0].folder_beside_the_package().is_some())
 }
 
 /// Waits until no other run holds `folder`, and holds it until the result is dropped.

@@ -20,10 +20,12 @@ pub struct Settings {
     url: Option<String>,
     judge: Option<String>,
     bin: Option<IgnoredAny>,
+    features: Option<IgnoredAny>,
+    default_features: Option<IgnoredAny>,
     pub time_limit_ms: Option<NonZeroU32>,
     pub memory_limit_mb: Option<NonZeroU32>,
     pub stack_limit_mb: Option<NonZeroU32>,
-    compare: Compare,
+    compare: Option<Compare>,
     /// Those in the table `compare`, from which they are moved here.
     #[serde(skip)]
     checker_flags: String,
@@ -34,10 +36,9 @@ pub struct Settings {
     pub note: Option<String>,
 }
 
-#[derive(Debug, Default, Deserialize)]
+#[derive(Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum Compare {
-    #[default]
     Lines,
     Tokens,
     Caseless,
@@ -90,6 +91,10 @@ impl Settings {
         read().with_context(|| format!("in [package.metadata.judge] of {}", package.manifest_path))
     }
 
+    pub fn has_a_referee(&self) -> bool {
+        self.compare.is_some() || self.interactor.is_some()
+    }
+
     /// Its programs run in `folder`.
     pub fn referee(&self, folder: &Path) -> Result<Referee> {
         let opponent = |line: &str, convention| {
@@ -102,7 +107,7 @@ impl Settings {
                 .with_context(|| format!("{flags:?} has an unclosed quote"))
         };
         let mut referee = Referee::default();
-        match &self.compare {
+        match self.compare.as_ref().unwrap_or(&Compare::Lines) {
             Compare::Lines => {}
             Compare::Tokens => referee.comparison = Comparison::Tokens,
             Compare::Caseless => referee.comparison = Comparison::Caseless,

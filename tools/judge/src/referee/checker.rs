@@ -38,6 +38,8 @@ pub enum Convention {
     Testlib,
     /// With the flags that come after its three paths.
     Kattis(Vec<String>),
+    /// A script that finds its files in variables, and rejects with any status but 0.
+    CargoCompete,
 }
 
 /// A checker or an interactor.
@@ -110,6 +112,18 @@ impl Opponent {
                 }
                 (checker, &[][..])
             }
+            Convention::CargoCompete => {
+                let mut checker = self.program.clone();
+                for (name, bytes) in [
+                    ("INPUT", case.input.as_bytes()),
+                    ("ACTUAL_OUTPUT", output),
+                    ("EXPECTED_OUTPUT", answer),
+                ] {
+                    checker =
+                        checker.with_variable(name, &arena.put(name, bytes)?.to_string_lossy());
+                }
+                (checker, &[][..])
+            }
             Convention::Kattis(flags) => {
                 (self.as_kattis_calls_it(arena, case, answer, flags)?, output)
             }
@@ -155,9 +169,9 @@ impl Opponent {
             }
             _ if status == self.accepting_status() => Ruling::Accepts,
             // testlib's 4 and 8 are for an output that goes on too long, or ends too soon.
-            (Convention::Testlib, 1 | 2 | 4 | 8) | (Convention::Kattis(_), 43) => {
-                Ruling::Rejects("rejects it")
-            }
+            (Convention::Testlib, 1 | 2 | 4 | 8)
+            | (Convention::Kattis(_), 43)
+            | (Convention::CargoCompete, ..126) => Ruling::Rejects("rejects it"),
             _ => Ruling::Failed,
         }
     }

@@ -14,6 +14,8 @@ pub enum Comparison {
     /// Line by line, without the whitespace at the ends of lines and of the output.
     #[default]
     Lines,
+    /// Character by character.
+    Exact,
     Tokens,
     /// Tokens, in any ASCII letter case.
     Caseless,
@@ -73,7 +75,7 @@ impl Comparison {
     /// As `--compare` takes it, and as the setting `compare` does.
     pub fn spellings(self) -> [String; 2] {
         let word = match self {
-            Comparison::Lines => "lines",
+            Comparison::Lines | Comparison::Exact => "lines",
             Comparison::Tokens => "tokens",
             Comparison::Caseless => "caseless",
             Comparison::Float(Tolerance { absolute, .. }) => {
@@ -119,6 +121,9 @@ impl Comparison {
         let texts = [expected, output];
         match self {
             Comparison::Lines => first_difference("line", texts, lines, str::eq),
+            Comparison::Exact => {
+                first_difference("line", texts, |text| text.split_inclusive('\n'), str::eq)
+            }
             Comparison::Tokens => first_difference("token", texts, tokens, str::eq),
             Comparison::Caseless => {
                 first_difference("token", texts, tokens, str::eq_ignore_ascii_case)

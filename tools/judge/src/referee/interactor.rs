@@ -29,7 +29,7 @@ pub fn judge(
             let answer = case.expected.as_deref().unwrap_or("");
             interactor.as_kattis_calls_it(arena, case, answer.as_bytes(), flags)?
         }
-        Convention::Testlib => {
+        Convention::Testlib | Convention::CargoCompete => {
             let answer =
                 case.expected.as_ref().map(|expected| arena.put("answer", expected)).transpose()?;
             let files =

@@ -8,13 +8,14 @@ use std::sync::{Mutex, OnceLock};
 use std::time::Duration;
 
 use anyhow::{Context, Result, ensure};
+use cp_bundle::internal::spinner;
 
 use super::{Failure, Search, on_all_cores};
 use crate::arena::Arena;
 use crate::cases::{self, Case};
 use crate::program::Program;
 use crate::run::{End, Limits};
-use crate::{progress, text};
+use crate::text;
 
 const DRAWING_ON: Duration = Duration::from_secs(3);
 /// A generator or a brute force may take this long, or five of the problem's limits if that is more.
@@ -49,7 +50,7 @@ impl Search<'_> {
             return Ok((count, None));
         };
 
-        let (_progress, best) = (progress::spinner("looking for a shorter one"), Mutex::new(first));
+        let (_progress, best) = (spinner("looking for a shorter one"), Mutex::new(first));
         let best_so_far = || best.lock().expect("no holder panics");
         on_all_cores(count, DRAWING_ON, || {
             let mut arena = Arena::new()?;

@@ -9,13 +9,13 @@ use std::time::{Duration, Instant};
 
 use anstream::println;
 use anyhow::Result;
+use cp_bundle::internal::spinner;
 pub use generator::Generator;
 
 use crate::arena::Arena;
 use crate::cases::Case;
 use crate::problem::Problem;
 use crate::program::Program;
-use crate::progress;
 use crate::run::Limits;
 use crate::verdict::{Outcome, Verdict};
 
@@ -42,7 +42,7 @@ impl Search<'_> {
     where
         T: FnMut(u64) -> Result<Option<Failure>>,
     {
-        let (progress, found) = (progress::spinner("looking"), Mutex::new(Vec::new()));
+        let (progress, found) = (spinner("looking"), Mutex::new(Vec::new()));
         let count = on_all_cores(0, self.time, || {
             let (mut trial, progress, found) = (prepare()?, &progress, &found);
             Ok(move |number| {

@@ -3,12 +3,12 @@
 use std::time::{Duration, Instant};
 
 use anyhow::Result;
+use cp_bundle::internal::spinner;
 
 use super::{Failure, Search};
 use crate::arena::Arena;
 use crate::cases::Case;
 use crate::kit::{Kit, protocol};
-use crate::progress;
 use crate::run::Limits;
 use crate::verdict::Verdict;
 
@@ -37,7 +37,7 @@ impl Search<'_> {
     /// `first` came of the last of `count` trials.
     fn shrink(&self, kit: &mut Kit, first: Failure, count: u64) -> Result<Failure> {
         let (started, _progress, arena) =
-            (Instant::now(), progress::spinner("shrinking"), &mut Arena::new()?);
+            (Instant::now(), spinner("shrinking"), &mut Arena::new()?);
         let in_time = || started.elapsed() < SHRINKING_TIME;
         let tokens = |case: &Case| case.input.split_whitespace().count();
         // Waiting out the full limit at every step would leave time for only a few.

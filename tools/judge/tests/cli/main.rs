@@ -2,6 +2,7 @@
 
 mod by_hand;
 mod cases;
+mod compete;
 mod contest;
 mod explain;
 mod import;

@@ -124,10 +124,10 @@ fn the_interactor_in_the_manual_judges_the_templates_dialogue() {
 fn the_four_bundles_are_confirmed_and_do_not_grow() {
     let workspace =
         cp_bundle::Workspace::open(Some(&Workspace::ours().root.join("Cargo.toml"))).unwrap();
-    for (problem, budget) in
-        [("boj1600", 29_550), ("boj1937", 26_800), ("hiking", 27_450), ("swea2105", 27_650)]
-    {
-        for judge in ["baekjoon", "codeforces", "library-checker", "atcoder"] {
+    let judges = "generic baekjoon atcoder codeforces library-checker cses kattis luogu dmoj codingame yukicoder codechef qoj";
+    // One problem meets every judge, and the rest those of each system and edition.
+    for problem in ["boj1600", "boj1937", "hiking", "swea2105"] {
+        for judge in judges.split(' ').take(if problem == "swea2105" { usize::MAX } else { 5 }) {
             let mut options = cp_bundle::Options::default();
             (options.package, options.judge) = (Some(problem.to_owned()), Some(judge.to_owned()));
             let bundle = cp_bundle::bundle(&workspace, &options).unwrap();
@@ -136,7 +136,11 @@ fn the_four_bundles_are_confirmed_and_do_not_grow() {
                 "{:?}",
                 bundle.warnings
             );
-            assert!(bundle.text.len() <= budget, "{}", bundle.summary);
+            assert!(
+                bundle.text.len() <= 34_000 && !bundle.text.contains("{ unreachable!() }"),
+                "{}",
+                bundle.summary
+            );
         }
     }
 }

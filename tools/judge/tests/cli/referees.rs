@@ -6,6 +6,7 @@ use crate::workspace::{Ran, Workspace};
 /// A folder with these files under `scratch/`, where `c/` has the cases.
 fn folder(name: &str, files: &[(&str, &str)]) -> Workspace {
     let workspace = Workspace::empty(&format!("referee-{name}"));
+    workspace.add_problem("p", "", "");
     files.iter().for_each(|(path, text)| workspace.write(&format!("scratch/{path}"), text));
     workspace
 }
@@ -114,7 +115,6 @@ fn an_output_that_is_not_utf8_stays_as_it_is() {
 fn a_failure_is_shown_where_it_is_with_the_setting_that_would_accept_it() {
     let lines = String::from_iter((0..10_000).map(|number| format!("n{number}\n")));
     let workspace = folder("excerpts", &[("c/1.in", &lines), ("c/1.out", &lines)]);
-    workspace.add_problem("p", "", "");
     let shown = judge(&workspace, "sed 7343s/n/N/", &["p"]).stdout;
     assert!(shown.contains("n7341\n    N7342\n    n7343\n"), "{shown}");
     assert!(shown.contains("[package.metadata.judge]\n      compare = \"caseless\"\n"), "{shown}");

@@ -166,6 +166,8 @@ fn a_doubtful_folder_is_never_passed_in_silence(folder: Folder) {
     folder.put("t/2.dat", "2");
     folder.test("sum", &[]).shows(0, &["2.dat fits no layout"]);
     folder.put("t/1.ans", "5");
+    folder.test("sum", &[]).shows(1, &["the first is taken as the answer"]);
+    folder.put("t/1.ok", "6");
     folder.test("sum", &[]).shows(1, &["disagree"]);
     folder.put("t/3.out", "3");
     folder.test("sum", &[]).shows(1, &["3.out is an answer with no input"]);
