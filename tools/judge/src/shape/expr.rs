@@ -1,0 +1,65 @@
+//! The arithmetic in a shape's bounds and counts, exact to 128 bits.
+
+/// A name in a shape, as an index into [`Shape::names`](super::Shape::names).
+pub type Slot = usize;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Operator {
+    Add,
+    Subtract,
+    Multiply,
+    Divide,
+    Power,
+    Min,
+    Max,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Expr {
+    Constant(i128),
+    Name(Slot),
+    Binary(Operator, Box<Expr>, Box<Expr>),
+}
+
+impl Expr {
+    pub fn binary(operator: Operator, left: Self, right: Self) -> Self {
+        Self::Binary(operator, Box::new(left), Box::new(right))
+    }
+
+    /// The value, given that of every name. `None` after an overflow or a division by zero.
+    pub fn value(&self, names: &[i128]) -> Option<i128> {
+        match self {
+            Self::Constant(value) => Some(*value),
+            Self::Name(slot) => names.get(*slot).copied(),
+            Self::Binary(operator, left, right) => {
+                let (left, right) = (left.value(names)?, right.value(names)?);
+                match operator {
+                    Operator::Add => left.checked_add(right),
+                    Operator::Subtract => left.checked_sub(right),
+                    Operator::Multiply => left.checked_mul(right),
+                    Operator::Divide => left.checked_div(right),
+                    Operator::Power => left.checked_pow(u32::try_from(right).ok()?),
+                    Operator::Min => Some(left.min(right)),
+                    Operator::Max => Some(left.max(right)),
+                }
+            }
+        }
+    }
+
+    pub fn names(&self) -> Vec<Slot> {
+        match self {
+            Self::Constant(_) => Vec::new(),
+            Self::Name(slot) => vec![*slot],
+            Self::Binary(_, left, right) => [left.names(), right.names()].concat(),
+        }
+    }
+
+    /// Whether it uses a name for which `is_wanted` holds.
+    pub fn uses(&self, is_wanted: &impl Fn(Slot) -> bool) -> bool {
+        match self {
+            Self::Constant(_) => false,
+            Self::Name(slot) => is_wanted(*slot),
+            Self::Binary(_, left, right) => left.uses(is_wanted) || right.uses(is_wanted),
+        }
+    }
+}
