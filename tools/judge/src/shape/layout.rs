@@ -43,6 +43,17 @@ impl Layout {
         }
     }
 
+    /// Writes tokens and line ends again that were written before.
+    pub fn repeat(&mut self, text: &str) {
+        for line in text.split_inclusive('\n') {
+            self.begin_line();
+            line.split_ascii_whitespace().for_each(|token| self.token(token.as_bytes()));
+            if line.ends_with('\n') {
+                self.end_line();
+            }
+        }
+    }
+
     pub fn begin_line(&mut self) {
         if self.line == Line::NotBegun {
             self.line = Line::Empty;

@@ -216,6 +216,9 @@ impl<'a> Parser<'a> {
             }
             self.next += 1;
         }
+        if array.is_sorted && !array.once.is_empty() {
+            return Err(array.item.place.error("an array with `once` cannot be `sorted`"));
+        }
         Ok(Kind::Array(Box::new(array)))
     }
 
