@@ -19,6 +19,7 @@ mod referee;
 mod report;
 mod run;
 mod search;
+mod shape;
 mod solution;
 mod submit;
 mod text;
