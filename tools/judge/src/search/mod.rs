@@ -1,7 +1,7 @@
 //! Trying inputs on all cores until one fails.
 
 mod generator;
-mod shrink;
+mod kit;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
