@@ -55,17 +55,8 @@ enum Command {
         #[arg(value_name = "DIR")]
         folder: Option<PathBuf>,
     },
-    /// Start a problem from a template
-    New {
-        /// Lower-case letters, digits, `-` and `_`
-        name: String,
-        /// problem, grid, interactive, or a folder in the workspace's templates/ [default: problem]
-        #[arg(long, value_name = "NAME")]
-        template: Option<String>,
-        /// Add the skeleton of a test kit, also to a problem that exists
-        #[arg(long)]
-        kit: bool,
-    },
+    /// Start a problem from a template, or add a brute force to one
+    New(new::Options),
     /// Start the problems that the Competitive Companion browser extension sends
     Listen {
         /// The port on this machine
@@ -110,7 +101,7 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Run { problem, debug } => return commands::run::run(problem.as_deref(), debug),
         Command::Add { problem } => add::run(problem.as_deref())?,
         Command::Bench(options) => bench::run(&options)?,
-        Command::New { name, template, kit } => new::run(&name, template.as_deref(), kit)?,
+        Command::New(options) => new::run(&options)?,
         Command::Contest { port, copy } => return contest::run(port, copy),
         Command::Init { folder } => {
             import::init(&folder.unwrap_or(".".into()))?;

@@ -112,34 +112,53 @@ pub fn by_running_again(
         }
         _ => false,
     };
-    let Some(program) = is_worth_it.then(|| solution.checked()).flatten() else {
-        return Vec::new();
-    };
-    // It is slower, and reading its own line numbers takes memory.
-    let Limits { time, memory_kib, stack_kib } = problem.limits;
-    let limits = Limits {
-        time: time * 2 + Duration::from_secs(2),
-        memory_kib: memory_kib * 2 + (256 << 10),
-        stack_kib,
-    };
-    let program = program.clone().with_variable("RUST_BACKTRACE", "1");
-    let again = problem.referee.judge(arena, &program, case, limits);
-    let Some(panic) = again.ok().and_then(|again| Panic::within(&again.stderr, solution)) else {
-        return Vec::new();
-    };
-
+    let again = is_worth_it.then(|| Panic::with_checks(arena, problem, solution, case));
+    let Some(panic) = again.flatten() else { return Vec::new() };
     let is_known = panic.told("panic").first() == outcome.details.first();
-    let is_overflow = panic.message.first().is_some_and(|message| message.contains("overflow"));
     match () {
         () if is_known => panic.callers(),
-        () if is_overflow => {
+        () if panic.is_overflow() => {
             [panic.told("with overflow checks, it stops"), panic.callers()].concat()
         }
         () => Vec::new(),
     }
 }
 
+/// Where a case that has passed overflows, if it does.
+pub fn overflow(
+    arena: &mut Arena,
+    problem: &Problem,
+    solution: &Solution,
+    case: &Case,
+) -> Option<String> {
+    let panic = Panic::with_checks(arena, problem, solution, case).filter(Panic::is_overflow)?;
+    Some([panic.told("there is an overflow"), panic.callers()].concat().join(", "))
+}
+
 impl Panic {
+    /// The panic of a run with overflow checks and a backtrace.
+    fn with_checks(
+        arena: &mut Arena,
+        problem: &Problem,
+        solution: &Solution,
+        case: &Case,
+    ) -> Option<Panic> {
+        // It is slower, and reading its own line numbers takes memory.
+        let Limits { time, memory_kib, stack_kib } = problem.limits;
+        let limits = Limits {
+            time: time * 2 + Duration::from_secs(2),
+            memory_kib: memory_kib * 2 + (256 << 10),
+            stack_kib,
+        };
+        let program = solution.checked()?.clone().with_variable("RUST_BACKTRACE", "1");
+        let again = problem.referee.judge(arena, &program, case, limits).ok()?;
+        Panic::within(&again.stderr, solution)
+    }
+
+    fn is_overflow(&self) -> bool {
+        self.message.first().is_some_and(|message| message.contains("overflow"))
+    }
+
     fn within(stderr: &str, solution: &Solution) -> Option<Panic> {
         let locate = |text: &str| {
             let (file, line, column) = place_in(text)?;

@@ -50,6 +50,14 @@ impl Watchlist {
         }
     }
 
+    /// After we have written there ourselves, which is no reason to judge again.
+    pub fn accept(&mut self, paths: impl IntoIterator<Item = PathBuf>) {
+        if self.report.is_some() {
+            self.certain.extend(paths.into_iter().map(with_fingerprint));
+            self.publish();
+        }
+    }
+
     /// Before a build: it may read any file of `packages`, apart from `others`.
     pub fn suspect(&mut self, packages: &[PathBuf], others: Vec<PathBuf>) {
         if self.report.is_some() {

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use only those before it.
-const ORDER: &str = "text wire interrupt program verdict run arena cases watchlist referee problem \
+const ORDER: &str = "text wire interrupt program verdict shape run arena cases watchlist referee problem \
     solution explain project kit report search judging import submit keyboard watch commands cli";
 
 /// The modules that `code` names after `crate::`, also in braces.

@@ -2,6 +2,7 @@
 
 mod layouts;
 mod pattern;
+mod shape_file;
 mod store;
 
 use std::fs::{self, File};
@@ -12,6 +13,7 @@ use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::atomic;
 pub use layouts::{Found, files_in};
 pub use pattern::Pattern;
+pub use shape_file::{COUNTER_EXAMPLE, ShapeFile, is_counter_example};
 pub use store::{Folder, Store};
 
 use crate::text;

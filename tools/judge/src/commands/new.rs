@@ -1,19 +1,60 @@
-//! `cp-judge new`: a problem from a template.
+//! `cp-judge new`: a problem from a template, and the programs that help to test it.
 
 use anyhow::{Result, ensure};
 
-use crate::import::{Details, Scaffold};
-use crate::{project, text};
+use crate::import::{Details, Scaffold, helpers};
+use crate::project::{self, Helper, Member};
+use crate::text;
 
-pub fn run(name: &str, template: Option<&str>, with_kit: bool) -> Result<()> {
+#[derive(clap::Args)]
+pub struct Options {
+    /// Lower-case letters, digits, `-` and `_`
+    name: String,
+    /// problem, grid, interactive, or a folder in the workspace's templates/ [default: problem]
+    #[arg(long, value_name = "NAME")]
+    template: Option<String>,
+    /// Add a brute force that reads as the solution does, also to a problem that exists
+    #[arg(long)]
+    brute: bool,
+    /// Add a generator of inputs, also to a problem that exists
+    #[arg(long = "gen")]
+    generator: bool,
+    /// Add the skeleton of a test kit, also to a problem that exists
+    #[arg(long)]
+    kit: bool,
+}
+
+pub fn run(options: &Options) -> Result<()> {
+    let asked = [(options.brute, Helper::Brute), (options.generator, Helper::Generator)];
+    let wanted = Vec::from_iter(
+        asked.into_iter().filter_map(|(is_asked, helper)| is_asked.then_some(helper)),
+    );
     let workspace = project::open()?;
-    let scaffold = Scaffold::new(&workspace, name)?;
+    // A helper may be for a problem that is not in `crates/`, such as `abc123/a`.
+    let existing = Member::named(&workspace, &options.name).ok().filter(|_| !wanted.is_empty());
+    if let Some(member) = &existing {
+        wanted.iter().try_for_each(|&helper| helpers::ensure_none(member, helper))?;
+    }
+    if existing.is_none() || options.kit {
+        start_problem(&Scaffold::new(&workspace, &options.name)?, options)?;
+    }
+    if !wanted.is_empty() {
+        let workspace = project::open()?;
+        let member = Member::named(&workspace, &options.name)?;
+        for helper in wanted {
+            println!("{}", text::path(&helpers::add(&member, helper)?));
+        }
+    }
+    Ok(())
+}
+
+fn start_problem(scaffold: &Scaffold, options: &Options) -> Result<()> {
     // Nothing is made unless all of it can be.
-    let kit = with_kit.then(|| scaffold.kit()).transpose()?;
+    let kit = options.kit.then(|| scaffold.kit()).transpose()?;
     if scaffold.exists() {
-        ensure!(with_kit, "{} exists already, and is left alone", text::path(&scaffold.folder));
+        ensure!(options.kit, "{} exists already, and is left alone", text::path(&scaffold.folder));
     } else {
-        scaffold.create(template, &Details::from_name(name))?;
+        scaffold.create(options.template.as_deref(), &Details::from_name(&options.name))?;
         println!("{}", text::path(&scaffold.source()));
         eprintln!("put samples in {}, as NAME.in and NAME.out", text::path(&scaffold.samples));
     }

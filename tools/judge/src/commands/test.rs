@@ -33,6 +33,7 @@ pub fn once(options: &Options, shows_notes: bool, watched: &mut Watchlist) -> Re
         reporter,
         watched,
         tally: Tally::default(),
+        leaves_largest_for_later: false,
     };
     judging.judge_all()?;
     Ok(!judging.tally.has_failures())

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::{stress, test};
-use crate::judging::{Judging, Options};
+use crate::judging::{Judging, Options, Prepared};
 use crate::project::{self, Member};
 use crate::report::{Event, Reporter, Tally, Terminal};
 use crate::submit::{Failed, SubmitFile};
@@ -25,7 +25,7 @@ pub fn run() -> Result<bool> {
             };
             Submission { copy, in_spite_of_failures, reporter }.judge(&options, &mut watched)
         }
-        Task::Stress => stress::for_contest(&options.problems[0], &mut watched),
+        Task::Stress => stress::on_request(&options.problems[0]),
     }
 }
 
@@ -67,10 +67,11 @@ impl Submission {
             reporter,
             watched,
             tally: Tally::default(),
+            leaves_largest_for_later: true,
         };
-        let solution = judging.judge_all()?.map(|prepared| prepared.solution);
+        let prepared = judging.judge_all()?;
         let (tally, file) = (judging.tally, SubmitFile::of(member));
-        let Some(bundle) = solution.as_ref().and_then(|solution| solution.bundle()) else {
+        let Some(bundle) = prepared.as_ref().and_then(|prepared| prepared.solution.bundle()) else {
             let failed = if self.reporter.does_not_compile {
                 Failed::DoesNotCompile
             } else {
@@ -94,6 +95,34 @@ impl Submission {
             .warnings
             .iter()
             .for_each(|warning| println!("warning: {}", text::visible(warning)));
-        Ok(true)
+        match prepared.filter(|_| !self.in_spite_of_failures) {
+            Some(prepared) => self.look_further(member, prepared, options, watched),
+            None => Ok(true),
+        }
+    }
+
+    /// The largest inputs and a short search. The user may be pasting meanwhile.
+    fn look_further(
+        mut self,
+        member: Member,
+        mut prepared: Prepared,
+        options: &Options,
+        watched: &mut Watchlist,
+    ) -> Result<bool> {
+        let mut judging = Judging {
+            options,
+            workspace: Some(member.workspace),
+            reporter: &mut self.reporter,
+            watched,
+            tally: Tally::default(),
+            leaves_largest_for_later: false,
+        };
+        judging.judge_largest_now(&mut prepared)?;
+        let has_passed =
+            !judging.tally.has_failures() && stress::briefly(member, &prepared, watched)?;
+        if let Some(bundle) = prepared.solution.bundle().filter(|_| !has_passed) {
+            SubmitFile::of(member).remind(Failed::Bundle(bundle))?;
+        }
+        Ok(has_passed)
     }
 }

@@ -1,6 +1,7 @@
 //! Starting workspaces and problems.
 
 mod companion;
+pub mod helpers;
 mod init;
 mod resend;
 mod scaffold;

@@ -3,6 +3,7 @@
 mod options;
 mod problem;
 mod rules;
+mod shaped;
 
 use anyhow::{Result, anyhow};
 use cp_bundle::Workspace;
@@ -48,6 +49,8 @@ pub struct Judging<'a> {
     pub reporter: &'a mut dyn Reporter,
     pub watched: &'a mut Watchlist,
     pub tally: Tally,
+    /// `contest` writes `submit.rs` first, and then calls [`Judging::judge_largest_now`].
+    pub leaves_largest_for_later: bool,
 }
 
 impl<'a> Judging<'a> {

@@ -101,7 +101,8 @@ impl Options {
     /// Whether generated cases, whose names begin with `folder`, may be asked for.
     pub(super) fn may_pick_under(&self, folder: &str) -> bool {
         self.cases.is_none()
-            && (self.chosen.is_empty() || self.chosen.iter().any(|name| name.starts_with(folder)))
+            && (self.chosen.is_empty()
+                || self.chosen.iter().any(|name| name.split(['/', '\\']).next() == Some(folder)))
     }
 
     /// Those of `names` that are asked for. The error is a `--case` that fits none.

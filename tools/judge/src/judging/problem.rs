@@ -5,7 +5,7 @@ use cp_bundle::internal::spinner;
 
 use super::{Judging, Subject, build_all, ensure_interactor};
 use crate::arena::Arena;
-use crate::cases::{Case, Found, Stored};
+use crate::cases::{Case, Found, ShapeFile, Stored};
 use crate::kit::Kit;
 use crate::problem::Problem;
 use crate::project::CompileError;
@@ -21,7 +21,8 @@ pub struct Prepared {
     pub solution: Solution,
     stored: Vec<Stored>,
     kit: Option<Kit>,
-    arena: Arena,
+    pub(super) shape: Option<ShapeFile>,
+    pub(super) arena: Arena,
     most_stderr_bytes: u64,
     /// The checker and the interactor, which must be kept while they are run.
     _opponents: Vec<Built>,
@@ -49,12 +50,14 @@ impl<'a> Judging<'a> {
             Some(member) => Kit::of(&member, self.watched)?,
             None => None,
         };
+        let shape = member.map(|member| self.find_shape(&member)).transpose()?.flatten();
         Ok(Some(Prepared {
             problem,
             most_stderr_bytes: 0,
             solution,
             stored,
             kit,
+            shape,
             arena: Arena::new()?,
             _opponents,
         }))
@@ -118,7 +121,9 @@ impl<'a> Judging<'a> {
         let large = self.large_cases(prepared)?;
         let stored = std::mem::take(&mut prepared.stored);
         let names = stored.iter().map(Stored::name).chain(large.iter().map(|case| &*case.name));
-        let picked = self.pick(&Vec::from_iter(names))?;
+        let largest =
+            if self.leaves_largest_for_later { Vec::new() } else { self.largest_names(prepared) };
+        let picked = self.pick(&Vec::from_iter(names.chain(largest.iter().map(String::as_str))))?;
         self.reporter.report(Event::Cases { names: &picked })?;
 
         let (before, failures_before) = (self.tally.decided(), self.tally.failures());
@@ -129,7 +134,9 @@ impl<'a> Judging<'a> {
                         self.reporter
                             .report(Event::Note { problem: &prepared.problem.name, text: &text })?;
                     }
-                    self.judge_case(prepared, &case)?;
+                    if self.check_against_shape(prepared, &case)? {
+                        self.judge_case(prepared, &case)?;
+                    }
                 }
                 Err(error) => self.fail(&prepared.problem.name, Some(stored.name()), &error)?,
             }
@@ -137,7 +144,15 @@ impl<'a> Judging<'a> {
         for case in large.iter().filter(|case| picked.contains(&case.name)) {
             self.judge_case(prepared, case)?;
         }
-        ensure!(self.tally.decided() > before, "no case has an answer, so nothing was judged");
+        // After a failure they would only keep the user waiting, unless they were asked for.
+        if self.tally.failures() == failures_before || !self.options.chosen.is_empty() {
+            self.judge_largest(prepared, &picked)?;
+        }
+        let are_only_largest = picked.iter().all(|name| largest.contains(name));
+        ensure!(
+            self.tally.decided() > before || are_only_largest,
+            "no case has an answer, so nothing was judged"
+        );
         if self.tally.failures() == failures_before {
             for text in &explain::leftover_debugging(&prepared.solution, prepared.most_stderr_bytes)
             {
@@ -176,7 +191,13 @@ impl<'a> Judging<'a> {
         explain::at_once(&mut outcome, problem, solution, case);
         self.tally.count(&problem.name, &case.name, outcome.verdict);
         let run_again = &mut || explain::by_running_again(&outcome, arena, problem, solution, case);
-        self.reporter.report(Event::Judged { problem, case, outcome: &outcome, run_again })
+        self.reporter.report(Event::Judged {
+            problem,
+            case,
+            outcome: &outcome,
+            is_drawn: false,
+            run_again,
+        })
     }
 }
 

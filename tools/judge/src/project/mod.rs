@@ -3,6 +3,7 @@
 mod build;
 pub mod cargo;
 mod compete;
+mod helpers;
 mod problem;
 mod settings;
 
@@ -14,6 +15,7 @@ pub use build::CompileError;
 use cargo_metadata::Package;
 use cp_bundle::Workspace;
 use cp_bundle::internal::Binary;
+pub use helpers::Helper;
 pub use settings::Settings;
 
 use crate::text;
@@ -161,7 +163,7 @@ impl<'a> Member<'a> {
 
     /// The example `NAME-kit`, if it has one.
     pub fn kit(&self) -> Option<Binary<'a>> {
-        let name = format!("{}-kit", self.name().rsplit('/').next()?);
+        let name = format!("{}-kit", self.short_name());
         let target = self
             .binary
             .package

@@ -16,7 +16,7 @@ impl Reporter for Json {
             Event::NotCompiled { problem, outcome } => {
                 println!("{}", row(&problem.name, "compile", outcome, &[]))
             }
-            Event::Judged { problem, case, outcome, run_again } => {
+            Event::Judged { problem, case, outcome, run_again, .. } => {
                 println!("{}", row(&problem.name, &case.name, outcome, &run_again()))
             }
             other => print_message(&other, self.shows_notes),

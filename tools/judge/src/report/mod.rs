@@ -41,6 +41,9 @@ pub enum Event<'a> {
     Skipped {
         names: &'a str,
     },
+    SkippedCase {
+        text: &'a str,
+    },
     NotCompiled {
         problem: &'a Problem,
         outcome: &'a Outcome,
@@ -56,6 +59,8 @@ pub enum Event<'a> {
         problem: &'a Problem,
         case: &'a Case,
         outcome: &'a Outcome,
+        /// A shape drew the input, so nobody wants to read it or its output unless it fails.
+        is_drawn: bool,
         /// Finds out more about a failure. It may take a compilation, so it is done on request.
         run_again: &'a mut dyn FnMut() -> Vec<String>,
     },
@@ -79,6 +84,7 @@ fn print_message(event: &Event, shows_notes: bool) {
         }
         Event::Error { problem, error } => eprintln!("error: {problem}: {error:#}"),
         Event::Skipped { names } => eprintln!("skipped, with no cases: {names}"),
+        Event::SkippedCase { text } => eprintln!("note: {}", text::visible(text)),
         _ => {}
     }
 }

@@ -65,11 +65,11 @@ impl Reporter for Terminal {
                 self.evidence = Evidence::new(problem.outputs.clone(), lines);
                 self.shown_failures = 0;
             }
-            Event::Judged { problem, case, outcome, run_again } => {
+            Event::Judged { problem, case, outcome, is_drawn, run_again } => {
                 self.print_row(&problem.name, &case.name, outcome);
                 let is_shown = outcome.verdict.is_failure() && self.shown_failures < SHOWN_FAILURES;
                 self.shown_failures += usize::from(is_shown);
-                if is_shown || self.is_verbose || outcome.verdict == Verdict::Ran {
+                if is_shown || self.is_verbose || (outcome.verdict == Verdict::Ran && !is_drawn) {
                     self.evidence.show(case, outcome)?;
                     print_second_run(&run_again());
                 }
@@ -79,7 +79,8 @@ impl Reporter for Terminal {
             | Event::Warning { .. }
             | Event::SolutionWarning { .. }
             | Event::Error { .. }
-            | Event::Skipped { .. } => {}
+            | Event::Skipped { .. }
+            | Event::SkippedCase { .. } => {}
         }
         Ok(())
     }

@@ -1,25 +1,23 @@
 //! Inputs from a kit, which knows their format and so can make a failing one ever simpler.
 
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use anyhow::Result;
 use cp_bundle::internal::spinner;
 
-use super::{Failure, Search};
+use super::{Failure, SHRINKING_TIME, SIMPLEST, Search};
 use crate::arena::Arena;
 use crate::cases::Case;
 use crate::kit::{Kit, protocol};
 use crate::run::Limits;
-use crate::verdict::Verdict;
 
 /// Shrinking can get stuck, so after a failure this many more inputs are drawn, and those smaller
 /// than the best so far are tried.
 const SECOND_LOOKS: u64 = 1500;
-const SHRINKING_TIME: Duration = Duration::from_secs(8);
 
 impl Search<'_> {
-    /// The number of cases tried, and the simplest failure if there is one.
-    pub fn with_kit(&self, kit: &mut Kit) -> Result<(u64, Option<Failure>)> {
+    /// The simplest failure, if there is one.
+    pub fn with_kit(&self, kit: &mut Kit) -> Result<Option<Failure>> {
         let program = kit.program();
         let (count, first) = self.first_failure(|| {
             let (mut kit, mut arena) = (Kit::serving(&program)?, Arena::new()?);
@@ -31,7 +29,7 @@ impl Search<'_> {
                 })
             })
         })?;
-        Ok((count, first.map(|first| self.shrink(kit, first, count)).transpose()?))
+        first.map(|first| self.shrink(kit, first, count)).transpose()
     }
 
     /// `first` came of the last of `count` trials.
@@ -40,9 +38,7 @@ impl Search<'_> {
             (Instant::now(), spinner("shrinking"), &mut Arena::new()?);
         let in_time = || started.elapsed() < SHRINKING_TIME;
         let tokens = |case: &Case| case.input.split_whitespace().count();
-        // Waiting out the full limit at every step would leave time for only a few.
-        let (full, is_slow) = (self.problem.limits, first.outcome.verdict == Verdict::TimeLimit);
-        let limits = Limits { time: full.time / if is_slow { 8 } else { 1 }, ..full };
+        let (full, limits) = (self.problem.limits, self.limits_for_shrinking(&first));
 
         let shrunk = self.trial(kit, arena, count - 1, limits, |_| in_time())?;
         let mut best = shrunk.map_or(first.case.clone(), |failure| failure.case);
@@ -67,7 +63,7 @@ impl Search<'_> {
         let size = 1 + number as usize % protocol::MAX_SIZE;
         let mut simplest = None;
         kit.trial(self.seed.rotate_left(32) ^ number, size, |case| {
-            let case = Case { name: "the simplest input found".to_owned(), ..case };
+            let case = Case { name: SIMPLEST.to_owned(), ..case };
             let failure =
                 if worth_trying(&case) { self.try_case(arena, case, limits)? } else { None };
             let has_passed = failure.is_none();

@@ -1,16 +1,20 @@
 //! Trying inputs on all cores until one fails.
 
+mod brute;
 mod generator;
 mod kit;
+mod shape;
+mod shrink;
 
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
+use std::sync::{Mutex, MutexGuard};
 use std::time::{Duration, Instant};
 
 use anstream::println;
 use anyhow::Result;
+pub use brute::Brute;
 use cp_bundle::internal::spinner;
-pub use generator::Generator;
+pub use generator::BruteIsTooSlow;
 
 use crate::arena::Arena;
 use crate::cases::Case;
@@ -19,12 +23,29 @@ use crate::program::Program;
 use crate::run::Limits;
 use crate::verdict::{Outcome, Verdict};
 
+const SHRINKING_TIME: Duration = Duration::from_secs(8);
+const SIMPLEST: &str = "the simplest input found";
+
 pub struct Search<'a> {
-    pub problem: &'a Problem,
-    pub program: Program,
-    pub seed: u64,
+    problem: &'a Problem,
+    program: Program,
+    brute: Option<&'a Brute>,
+    seed: u64,
     /// How long to look for a first failure.
-    pub time: Duration,
+    time: Duration,
+    record: Mutex<Record>,
+    /// Set when there is no new input to be had, which ends the search early.
+    has_run_dry: AtomicBool,
+}
+
+/// What a search has covered.
+#[derive(Clone, Copy, Default)]
+pub struct Record {
+    pub cases: u64,
+    /// Inputs to which the brute force had no answer.
+    pub skipped: u64,
+    pub slowest: Duration,
+    pub peak_kib: u64,
 }
 
 pub struct Failure {
@@ -32,7 +53,40 @@ pub struct Failure {
     pub outcome: Outcome,
 }
 
-impl Search<'_> {
+impl<'a> Search<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        program: Program,
+        brute: Option<&'a Brute>,
+        seed: u64,
+        time: Duration,
+    ) -> Self {
+        Search {
+            problem,
+            program,
+            brute,
+            seed,
+            time,
+            record: Mutex::default(),
+            has_run_dry: false.into(),
+        }
+    }
+
+    pub fn record(&self) -> MutexGuard<'_, Record> {
+        self.record.lock().expect("no holder panics")
+    }
+
+    /// How long a brute force gets for an input that is meant to be small.
+    fn short_patience(&self) -> Duration {
+        self.problem.limits.time.max(Duration::from_secs(2))
+    }
+
+    /// Waiting out the full time limit at every step would leave time for only a few.
+    fn limits_for_shrinking(&self, first: &Failure) -> Limits {
+        let (full, is_slow) = (self.problem.limits, first.outcome.verdict == Verdict::TimeLimit);
+        Limits { time: full.time / if is_slow { 8 } else { 1 }, ..full }
+    }
+
     /// The number of trials up to the first that fails, and its failure. Each core makes its own
     /// `trial` with `prepare`, which then gets the numbers of trials to make.
     fn first_failure<T>(
@@ -47,8 +101,8 @@ impl Search<'_> {
             let (mut trial, progress, found) = (prepare()?, &progress, &found);
             Ok(move |number| {
                 let failure = trial(number)?;
-                progress.set_message(format!("{number} cases so far"));
-                let goes_on = failure.is_none();
+                progress.set_message(format!("{} cases so far", self.record().cases));
+                let goes_on = failure.is_none() && !self.has_run_dry.load(Relaxed);
                 found
                     .lock()
                     .expect("no holder panics")
@@ -81,6 +135,10 @@ impl Search<'_> {
         if outcome.verdict == Verdict::TimeLimit && limits.time == self.problem.limits.time {
             outcome = judge()?;
         }
+        let mut record = self.record();
+        record.cases += 1;
+        record.slowest = record.slowest.max(outcome.time);
+        record.peak_kib = record.peak_kib.max(outcome.peak_kib);
         Ok(outcome.verdict.is_failure().then_some(Failure { case, outcome }))
     }
 }

@@ -21,7 +21,10 @@ pub struct Reading {
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Token {
     /// `is_size` tells whether the length of the input depends on it.
-    Number { value: i128, is_size: bool },
+    Number {
+        value: i128,
+        is_size: bool,
+    },
     Word(String),
 }
 
@@ -131,7 +134,8 @@ impl<'a> Reader<'a> {
 
     /// A number from 1 to `most`.
     fn ordinal(&mut self, most: usize, place: Place) -> Result<(usize, Value), Misfit> {
-        let value = self.peek_number(Bounds { low: Some(1), high: Some(most as i128) }, 0, place)?;
+        let value =
+            self.peek_number(Bounds { low: Some(1), high: Some(most as i128) }, 0, place)?;
         Ok((value as usize, self.take(Token::Number { value, is_size: false })))
     }
 
@@ -258,7 +262,8 @@ impl<'a> Reader<'a> {
         };
         let offset = word.as_ptr().addr() - self.text.as_ptr().addr();
         let line = self.text[..offset].matches('\n').count() + 1;
-        let shown = text::visible(&word.chars().take(SHOWN_CHARACTERS).collect::<String>()).to_string();
+        let shown =
+            text::visible(&word.chars().take(SHOWN_CHARACTERS).collect::<String>()).to_string();
         error.place.error(format!("{}, at `{shown}` on line {line} of the input", error.message))
     }
 }

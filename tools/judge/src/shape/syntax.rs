@@ -71,7 +71,6 @@ pub struct Graph {
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct GraphRules {
-    pub is_tree: bool,
     pub is_connected: bool,
     pub is_directed: bool,
     pub is_acyclic: bool,

@@ -1,38 +1,44 @@
 //! `cp-judge stress`: looking for a small input on which a solution is wrong.
 
+mod inputs;
+mod telling;
+
 use std::path::PathBuf;
 use std::time::{Duration, SystemTime};
 
-use anstream::println;
 use anyhow::{Context, Result};
+use inputs::Inputs;
 
-use crate::arena::Arena;
-use crate::cases::{Case, Store};
-use crate::judging::{Rules, build_all, ensure_interactor};
-use crate::kit::{Kit, draw};
+use crate::judging::{Prepared, Rules, build_all, ensure_interactor};
 use crate::problem::Problem;
 use crate::program::Program;
-use crate::project::{self, Member};
-use crate::report::{Evidence, print_details, print_second_run};
-use crate::search::{Failure, Generator, Search};
+use crate::project::{self, Helper, Member};
+use crate::search::{Brute, BruteIsTooSlow, Search};
 use crate::solution::{Origin, Solution};
-use crate::verdict::Verdict;
 use crate::watchlist::Watchlist;
-use crate::{explain, text};
 
-const SHOWN_LINES: usize = 40;
+const USUAL_TIME: Duration = Duration::from_secs(20);
+/// How long `contest` looks by itself after a pass.
+const SHORT_TIME: Duration = Duration::from_secs(3);
 
-#[derive(clap::Args)]
+#[derive(Default, clap::Args)]
 pub struct Options {
     /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
     problem: Option<String>,
     /// Prints one input for the seed that is its last argument: a command, or a .rs file of the
-    /// workspace [default: the problem's kit]
+    /// workspace [default: examples/NAME-gen.rs]
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<Program>,
-    /// Gives the right answers [default: none; look for crashes, overflows and time-outs]
-    #[arg(long, value_name = "PROGRAM", requires = "generator")]
+    /// Says which inputs are legal [default: NAME.shape, which is guessed if there is no kit and no
+    /// generator]
+    #[arg(long, value_name = "FILE")]
+    shape: Option<PathBuf>,
+    /// Gives the right answers: a command, or a .rs file [default: examples/NAME-brute.rs]
+    #[arg(long, value_name = "PROGRAM")]
     brute: Option<Program>,
+    /// Look only for crashes, overflows and time-outs
+    #[arg(long, conflicts_with = "brute")]
+    no_brute: bool,
     /// Test this program instead, such as "python3 mine.py"
     #[arg(long, value_name = "CMD")]
     run: Option<Program>,
@@ -55,119 +61,120 @@ fn positive_seconds(text: &str) -> Result<Duration, &'static str> {
 }
 
 pub fn run(options: &Options) -> Result<bool> {
-    let stands_alone =
-        options.problem.is_none() && options.run.is_some() && options.generator.is_some();
+    let has_inputs = options.generator.is_some() || options.shape.is_some();
+    let stands_alone = options.problem.is_none() && options.run.is_some() && has_inputs;
     let workspace = if stands_alone { project::find()? } else { Some(project::open()?) };
     let member = match workspace.as_ref().zip(options.problem.as_ref()) {
         Some((workspace, name)) => Some(Member::named(workspace, name)?),
         None => workspace.as_ref().and_then(Member::implied),
     };
-    let named = || member.as_ref().context("name the problem to stress, or run this in its folder");
-    let (mut problem, unwatched) =
+    let (mut problem, watched) =
         (options.rules.problem(member.as_ref())?, &mut Watchlist::default());
     ensure_interactor(&problem)?;
-    let mut kit = options.generator.is_none().then(|| Kit::required(named()?)).transpose()?;
-    let (mut generator, mut brute) = (options.generator.clone(), options.brute.clone());
-    let _built = build_all(
-        problem.referee.programs().chain(&mut generator).chain(&mut brute),
-        workspace.as_ref(),
-        unwatched,
-    )?;
-    let solution = match &options.run {
-        Some(program) => Solution::new(program.clone(), Origin::Command),
-        None => named()?.solution(
-            options.rules.judge.as_deref(),
-            problem.limits.stack_kib,
-            unwatched,
-        )?,
-    };
-    solution
-        .bundle()
-        .into_iter()
-        .flat_map(|bundle| &bundle.warnings)
-        .for_each(|warning| eprintln!("warning: {warning}"));
-
-    // With no answers to go by, an overflow is the one kind of wrong answer that can be seen.
-    let has_answers = kit.is_some() || brute.is_some();
-    let program =
-        if has_answers { solution.program.clone() } else { solution.fast_and_checked()? };
-    // It fits a 32-bit number, with room to count on.
-    let clock =
-        || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_nanos()));
-    let search = Search {
-        problem: &problem,
-        program,
-        seed: options.seed.unwrap_or_else(clock),
-        time: options.seconds,
-    };
-    let (count, failure) = match (&mut kit, generator) {
-        (Some(kit), _) => search.with_kit(kit)?,
-        (None, program) => search
-            .with_generator(&Generator { program: program.expect("there is no kit"), brute })?,
-    };
-    let Some(mut failure) = failure else {
-        let is_judged = problem.referee.checker.is_some() || problem.referee.interactor.is_some();
-        let (verdict, what) = match () {
-            () if has_answers => (Verdict::Accepted, "agree with the brute force"),
-            () if is_judged => (Verdict::Accepted, "are accepted"),
-            () => (
-                Verdict::Ran,
-                "ran with no crash or time-out; with no --brute, the answers are unchecked",
-            ),
+    let inputs = Inputs::find(options, member.as_ref())?;
+    let _built = build_all(problem.referee.programs(), workspace.as_ref(), watched)?;
+    let solution =
+        match &options.run {
+            Some(program) => Solution::new(program.clone(), Origin::Command),
+            None => member
+                .context("name the problem to stress, or run this in its folder")?
+                .solution(options.rules.judge.as_deref(), problem.limits.stack_kib, watched)?,
         };
-        println!("{verdict} {}: {count} cases {what} (seed {})", problem.name, search.seed);
+    solution.warnings().iter().for_each(|warning| eprintln!("warning: {warning}"));
+    let workspace = workspace.as_ref();
+    Stress { options, workspace, member, problem: &problem, solution: &solution, watched }
+        .run(inputs)
+}
+
+/// The key `s` in a contest.
+pub fn on_request(name: &str) -> Result<bool> {
+    run(&Options { problem: Some(name.to_owned()), seconds: USUAL_TIME, ..Options::default() })
+}
+
+/// What `contest` does after a pass. Without a brute force there is no search, and no guess.
+pub fn briefly(member: Member, prepared: &Prepared, watched: &mut Watchlist) -> Result<bool> {
+    watched
+        .add([Helper::Brute, Helper::Generator].into_iter().flat_map(|it| member.helper_paths(it)));
+    if member.helper(Helper::Brute).is_none() || member.kit().is_some() {
         return Ok(true);
-    };
-    show(&mut failure, &problem, &solution)?;
-    match (&options.save, &options.run) {
-        (Some(folder), _) => save(&failure.case, &Store::in_folder(folder))?,
-        (None, Some(_)) => eprintln!("add --save DIR to keep it"),
-        (None, None) => match problem.cases.twin_of(&failure.case) {
-            Some(twin) => eprintln!("it is already the sample {}", text::visible(twin.name())),
-            None => save(&failure.case, &problem.cases)?,
-        },
     }
-    for picture in kit.map(|mut kit| kit.draw(&failure.case.input)).transpose()?.unwrap_or_default()
-    {
-        println!("\n{}", draw::terminal(&picture).unwrap_or_else(|error| error.to_string()));
+    let options = &Options { seconds: SHORT_TIME, ..Options::default() };
+    let (Prepared { problem, solution, .. }, workspace) = (prepared, Some(member.workspace));
+    let inputs = Inputs::find(options, Some(&member))?;
+    Stress { options, workspace, member: Some(member), problem, solution, watched }.run(inputs)
+}
+
+/// A search on a solution that is built.
+struct Stress<'a> {
+    options: &'a Options,
+    workspace: Option<&'a cp_bundle::Workspace>,
+    member: Option<Member<'a>>,
+    problem: &'a Problem,
+    solution: &'a Solution,
+    watched: &'a mut Watchlist,
+}
+
+impl Stress<'_> {
+    /// Returns whether nothing was found. With no `inputs`, a shape is guessed.
+    fn run(mut self, inputs: Option<Inputs>) -> Result<bool> {
+        let mut inputs = match inputs {
+            Some(inputs) => inputs,
+            None => Inputs::guess(
+                &self.member.context("name the problem")?,
+                self.problem,
+                self.watched,
+            )?,
+        };
+        let mut brute = self.brute().filter(|_| !matches!(inputs, Inputs::Kit(_)));
+        let generator =
+            if let Inputs::Generator(program, _) = &mut inputs { Some(program) } else { None };
+        let helpers = generator.into_iter().chain(brute.as_mut().map(|brute| &mut brute.program));
+        let _built = build_all(helpers, self.workspace, self.watched)?;
+        match self.search(&mut inputs, brute.as_ref()) {
+            Err(error) if error.is::<BruteIsTooSlow>() => {
+                eprintln!("note: {error}, so the search goes on without it");
+                self.search(&mut inputs, None)
+            }
+            result => result,
+        }
     }
-    Ok(false)
-}
 
-fn show(
-    Failure { case, outcome }: &mut Failure,
-    problem: &Problem,
-    solution: &Solution,
-) -> Result<()> {
-    explain::at_once(outcome, problem, solution, case);
-    println!("{} {}", outcome.verdict, text::visible(&case.name));
-    print_details(&outcome.details);
-    Evidence::new(problem.outputs.clone(), SHOWN_LINES).show(case, outcome)?;
-    print_second_run(&explain::by_running_again(
-        outcome,
-        &mut Arena::new()?,
-        problem,
-        solution,
-        case,
-    ));
-    Ok(())
-}
+    fn brute(&self) -> Option<Brute> {
+        let given = self.options.brute.clone().map(|program| Brute { program, is_implied: false });
+        let found = self.member.and_then(|member| member.helper(Helper::Brute));
+        let found = found.map(|path| Brute { program: Program::at(&path), is_implied: true });
+        given.or(found).filter(|_| !self.options.no_brute)
+    }
 
-fn save(case: &Case, store: &Store) -> Result<()> {
-    let answer = if case.expected.is_some() { " and .out" } else { "" };
-    eprintln!("saved as {}{answer}", text::path(&store.save("stress", case)?));
-    Ok(())
-}
+    fn search(&mut self, inputs: &mut Inputs, brute: Option<&Brute>) -> Result<bool> {
+        // With no answers to go by, an overflow is the one kind of wrong answer that can be seen.
+        let has_answers = brute.is_some() || matches!(inputs, Inputs::Kit(_));
+        let program = if has_answers {
+            self.solution.program.clone()
+        } else {
+            self.solution.fast_and_checked()?
+        };
+        // It fits a 32-bit number, with room to count on.
+        let clock =
+            || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_nanos()));
+        let seed = self.options.seed.unwrap_or_else(clock);
+        let search = Search::new(self.problem, program, brute, seed, self.options.seconds);
 
-pub fn for_contest(name: &str, _watched: &mut Watchlist) -> Result<bool> {
-    run(&Options {
-        problem: Some(name.to_owned()),
-        generator: None,
-        brute: None,
-        run: None,
-        seed: None,
-        seconds: Duration::from_secs(20),
-        save: None,
-        rules: Rules::default(),
-    })
+        let own = inputs.shape().map(|file| search.with_own_cases(file)).transpose()?.flatten();
+        let failure = match (own, &mut *inputs) {
+            (Some(failure), _) => Some(failure),
+            (None, Inputs::Kit(kit)) => search.with_kit(kit)?,
+            (None, Inputs::Generator(program, shape)) => {
+                search.with_generator(program, shape.as_ref())?
+            }
+            (None, Inputs::Shape(file)) => search.with_shape(file)?,
+        };
+        match failure {
+            Some(failure) => self.tell_failure(failure, inputs).map(|()| false),
+            None => {
+                self.tell_success(*search.record(), has_answers, seed);
+                Ok(true)
+            }
+        }
+    }
 }

@@ -4,9 +4,9 @@ use std::collections::HashSet;
 
 use super::numbers::{Mood, Window};
 use super::{Drawer, Extreme, MOST_WASTE, Plan, Progress, Stop, WASTE_PER_RETRY};
+use crate::shape::Place;
 use crate::shape::read::{self, Token};
 use crate::shape::syntax::{Array, Bounds, Kind, Number, count};
-use crate::shape::Place;
 
 /// An item is drawn this often, and once more for each item of its array, before giving up.
 const ITEM_ATTEMPTS: usize = 40;
@@ -93,8 +93,9 @@ impl Drawer<'_> {
         }
         // Distinct numbers take this many bytes each, nearly all of them.
         self.make_room(length.saturating_mul(length.ilog10() as usize), place)?;
-        let around_simplest =
-            |width: usize| Window::inside(bounds, bounds.nearest(0).saturating_sub(width as i128 / 2), width);
+        let around_simplest = |width: usize| {
+            Window::inside(bounds, bounds.nearest(0).saturating_sub(width as i128 / 2), width)
+        };
         let window = match self.plan {
             Plan::Largest(Extreme::Upper) => Window::inside(bounds, whole.high, length),
             Plan::Largest(Extreme::Lower) => Window::inside(bounds, whole.low, length),
@@ -102,7 +103,9 @@ impl Drawer<'_> {
             Plan::Small(reach) => match self.mood(reach, place) {
                 Mood::Neighbours { width, .. } => around_simplest(length + width - 2),
                 Mood::Spread => around_simplest(2 * length + reach.size),
-                Mood::Ends if !bounds.high.is_none() => Window::inside(bounds, whole.high, length + 2),
+                Mood::Ends if !bounds.high.is_none() => {
+                    Window::inside(bounds, whole.high, length + 2)
+                }
                 Mood::Ends | Mood::Anywhere | Mood::Magnitudes => whole,
             },
         };
@@ -167,10 +170,12 @@ impl Drawer<'_> {
         length: usize,
         seen: &mut HashSet<Vec<Token>>,
     ) -> Result<Option<Drawn>, Stop> {
-        let (start, totals, retries) = (self.layout.mark(), self.state.totals.clone(), self.retries);
+        let (start, totals, retries) =
+            (self.layout.mark(), self.state.totals.clone(), self.retries);
         loop {
             let drawn = self.item(array, seen);
-            let may_retry = self.retries < retries + ITEM_ATTEMPTS + length && self.waste < MOST_WASTE;
+            let may_retry =
+                self.retries < retries + ITEM_ATTEMPTS + length && self.waste < MOST_WASTE;
             if !(matches!(drawn, Err(Stop::DeadEnd(_))) && may_retry) {
                 self.retries = retries;
                 return drawn;
@@ -182,7 +187,11 @@ impl Drawer<'_> {
         }
     }
 
-    fn item(&mut self, array: &Array, seen: &mut HashSet<Vec<Token>>) -> Result<Option<Drawn>, Stop> {
+    fn item(
+        &mut self,
+        array: &Array,
+        seen: &mut HashSet<Vec<Token>>,
+    ) -> Result<Option<Drawn>, Stop> {
         let (start, place) = (self.layout.mark(), array.item.place);
         self.part(&array.item)?;
         if !array.item.is_number() {
@@ -195,7 +204,9 @@ impl Drawer<'_> {
         let tokens = read::item(self.shape, &array.item, &text, &self.state.names)
             .ok_or_else(|| place.error("an item was read as another choice than was drawn"))?;
         if array.is_distinct && !seen.insert(tokens.clone()) {
-            return Err(place.error(format!("there are only {} distinct items", seen.len())).into());
+            return Err(place
+                .error(format!("there are only {} distinct items", seen.len()))
+                .into());
         }
         Ok(Some((tokens, text)))
     }

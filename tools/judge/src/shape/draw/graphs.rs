@@ -96,7 +96,13 @@ impl Drawer<'_> {
         (2..=vertices).map(|child| (parent_of(child), child)).collect()
     }
 
-    fn add_edges(&mut self, edges: &mut Vec<Edge>, rules: GraphRules, vertices: usize, length: usize) {
+    fn add_edges(
+        &mut self,
+        edges: &mut Vec<Edge>,
+        rules: GraphRules,
+        vertices: usize,
+        length: usize,
+    ) {
         if edges.len() == length {
             return;
         }
@@ -126,7 +132,11 @@ fn most_edges(rules: GraphRules, vertices: usize) -> u128 {
     match rules {
         GraphRules { is_acyclic: true, is_directed: false, .. } => others,
         GraphRules { is_multi: true, is_acyclic, .. } => {
-            if vertices > usize::from(is_acyclic) { u128::MAX } else { 0 }
+            if vertices > usize::from(is_acyclic) {
+                u128::MAX
+            } else {
+                0
+            }
         }
         GraphRules { is_directed: true, is_acyclic: false, .. } => all * others,
         _ => all * others / 2,

@@ -247,7 +247,11 @@ impl<'a> Drawer<'a> {
     /// Refuses before `bytes` more are drawn, if they would be too many.
     fn make_room(&self, bytes: usize, place: Place) -> Result<(), Stop> {
         let used = self.layout.length().max(self.items);
-        if used.saturating_add(bytes) > self.most_bytes { Err(Stop::TooLarge(place)) } else { Ok(()) }
+        if used.saturating_add(bytes) > self.most_bytes {
+            Err(Stop::TooLarge(place))
+        } else {
+            Ok(())
+        }
     }
 
     /// A number below `limit`. [`Rng::usize`] would give another one on a 32-bit machine.

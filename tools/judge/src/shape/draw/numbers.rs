@@ -65,7 +65,10 @@ impl Window {
 #[derive(Clone, Copy)]
 pub enum Mood {
     /// `width` neighbours, starting `shift` from the simplest value.
-    Neighbours { width: usize, shift: i128 },
+    Neighbours {
+        width: usize,
+        shift: i128,
+    },
     Spread,
     Ends,
     Anywhere,
@@ -142,12 +145,18 @@ impl Drawer<'_> {
             return whole.any(&mut self.rng);
         }
         let window = match self.mood(reach, place) {
-            Mood::Neighbours { width, shift } => {
-                Window::inside(bounds, bounds.nearest(0).saturating_add(shift), width + self.retries)
-            }
+            Mood::Neighbours { width, shift } => Window::inside(
+                bounds,
+                bounds.nearest(0).saturating_add(shift),
+                width + self.retries,
+            ),
             Mood::Spread => near,
             Mood::Ends => {
-                let end = if self.rng.u8(..3) == 0 { whole.low } else { whole.high - 1.min(whole.span()) as i128 };
+                let end = if self.rng.u8(..3) == 0 {
+                    whole.low
+                } else {
+                    whole.high - 1.min(whole.span()) as i128
+                };
                 Window::inside(bounds, end, 2 + self.retries)
             }
             Mood::Anywhere => whole,

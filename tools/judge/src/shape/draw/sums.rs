@@ -29,7 +29,8 @@ impl Drawer<'_> {
     /// `bounds` of the name in `slot`, lowered to leave room for the rest of the input.
     pub(super) fn within_sums(&self, slot: Slot, mut bounds: Bounds) -> Bounds {
         for sum in self.shape.sums_repeated_by(slot) {
-            let is_one_large_test = matches!(self.plan, Plan::Largest(it) if it != Extreme::ManySmall);
+            let is_one_large_test =
+                matches!(self.plan, Plan::Largest(it) if it != Extreme::ManySmall);
             let counts_tests = self.shape.names[sum.last].is_size;
             let most = match self.shape.least_term(sum) {
                 _ if is_one_large_test && counts_tests && self.around.is_empty() => 1,

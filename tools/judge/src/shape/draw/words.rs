@@ -57,7 +57,12 @@ impl Drawer<'_> {
 
     /// Writes each of `letters` over one of those drawn since `start`. In the largest inputs the
     /// first two go to the two ends, which puts a start and a goal in opposite corners.
-    pub(super) fn place_once(&mut self, letters: &[u8], start: Mark, place: Place) -> Result<(), Stop> {
+    pub(super) fn place_once(
+        &mut self,
+        letters: &[u8],
+        start: Mark,
+        place: Place,
+    ) -> Result<(), Stop> {
         let is_free = |byte: &u8| !byte.is_ascii_whitespace() && !letters.contains(byte);
         for (index, &letter) in letters.iter().enumerate() {
             let free = self.layout.since(start).iter().filter(|byte| is_free(byte)).count();

@@ -25,7 +25,9 @@ impl Variables {
         let declarations = |input: ParseStream| {
             let mut steps = Vec::new();
             while !input.is_empty() {
-                if input.fork().parse::<syn::Ident>().is_ok_and(|it| it == "from") && !input.peek2(Token![:]) {
+                if input.fork().parse::<syn::Ident>().is_ok_and(|it| it == "from")
+                    && !input.peek2(Token![:])
+                {
                     input.parse::<syn::Ident>()?;
                     input.parse::<syn::Expr>()?;
                 } else {
@@ -41,13 +43,22 @@ impl Variables {
     }
 
     /// `read_value!([usize; n])`, which a `let` may give to `pattern`.
-    pub fn read_value(&mut self, call: &syn::Macro, pattern: Option<&Pat>) -> syn::Result<Vec<Step>> {
+    pub fn read_value(
+        &mut self,
+        call: &syn::Macro,
+        pattern: Option<&Pat>,
+    ) -> syn::Result<Vec<Step>> {
         let mut steps = Vec::new();
         (|input: ParseStream| self.kind(input, pattern, &mut steps)).parse2(call.tokens.clone())?;
         Ok(steps)
     }
 
-    fn kind(&mut self, input: ParseStream, pattern: Option<&Pat>, steps: &mut Vec<Step>) -> syn::Result<()> {
+    fn kind(
+        &mut self,
+        input: ParseStream,
+        pattern: Option<&Pat>,
+        steps: &mut Vec<Step>,
+    ) -> syn::Result<()> {
         let inside;
         if input.peek(token::Bracket) {
             syn::bracketed!(inside in input);
@@ -72,7 +83,10 @@ impl Variables {
             "char" => FieldKind::Char,
             "string" | "chars" | "bytes" => FieldKind::Word,
             "usize" | "isize" => FieldKind::Integer,
-            name if name.strip_prefix(['i', 'u']).is_some_and(|bits| bits.parse::<u8>().is_ok()) => {
+            name if name
+                .strip_prefix(['i', 'u'])
+                .is_some_and(|bits| bits.parse::<u8>().is_ok()) =>
+            {
                 FieldKind::Integer
             }
             _ => FieldKind::Unknown,
@@ -82,12 +96,18 @@ impl Variables {
     }
 
     /// `T; n`, or a plain `T`, whose count comes first in the input.
-    fn array(&mut self, input: ParseStream, name: Option<String>, steps: &mut Vec<Step>) -> syn::Result<()> {
+    fn array(
+        &mut self,
+        input: ParseStream,
+        name: Option<String>,
+        steps: &mut Vec<Step>,
+    ) -> syn::Result<()> {
         let mut body = Vec::new();
         self.kind(input, None, &mut body)?;
         let count = if input.parse::<Option<Token![;]>>()?.is_some() {
             let count: syn::Expr = input.parse()?;
-            let unknown = || syn::Error::new_spanned(&count, "this count is not made of numbers read before");
+            let unknown =
+                || syn::Error::new_spanned(&count, "this count is not made of numbers read before");
             self.value(&count).ok_or_else(unknown)?
         } else {
             let length = self.field(None, FieldKind::Integer);
@@ -98,7 +118,7 @@ impl Variables {
             self.known.remove(name);
             self.known.insert(format!("{name}.len()"), count.clone());
         }
-        steps.push(Step::Repeat(Repeat::new(name, count, body)));
+        steps.push(Step::Repeat(Repeat::new(count, body)));
         Ok(())
     }
 
@@ -106,7 +126,9 @@ impl Variables {
         let slot = self.fields.len();
         if let Some(name) = &name {
             let value = match kind {
-                FieldKind::Ordinal => Expr::binary(Operator::Subtract, Expr::Name(slot), Expr::Constant(1)),
+                FieldKind::Ordinal => {
+                    Expr::binary(Operator::Subtract, Expr::Name(slot), Expr::Constant(1))
+                }
                 _ => Expr::Name(slot),
             };
             self.known.insert(name.clone(), value);
@@ -128,7 +150,9 @@ impl Variables {
     pub fn value(&self, expr: &syn::Expr) -> Option<Expr> {
         use syn::Expr as Rust;
         let value = match expr {
-            Rust::Lit(syn::ExprLit { lit: Lit::Int(integer), .. }) => Expr::Constant(integer.base10_parse().ok()?),
+            Rust::Lit(syn::ExprLit { lit: Lit::Int(integer), .. }) => {
+                Expr::Constant(integer.base10_parse().ok()?)
+            }
             Rust::Path(path) => self.known.get(&last_name(&path.path))?.clone(),
             Rust::Paren(syn::ExprParen { expr, .. })
             | Rust::Cast(syn::ExprCast { expr, .. })

@@ -49,10 +49,15 @@ fn lines(pieces: Vec<Piece>) -> Vec<String> {
 
 /// Several pieces as one part: a row if they share a line of the input, and otherwise a block.
 fn group(pieces: Vec<Piece>) -> String {
-    let is_row = pieces.iter().all(|it| !it.is_tall) && pieces.iter().skip(1).all(|it| !it.starts_line);
+    let is_row =
+        pieces.iter().all(|it| !it.is_tall) && pieces.iter().skip(1).all(|it| !it.starts_line);
     let comma = if pieces.len() == 1 { "," } else { "" };
     let text = lines(pieces).join("\n");
-    if is_row { format!("({text}{comma})") } else { format!("{{\n    {}\n}}", text.replace('\n', "\n    ")) }
+    if is_row {
+        format!("({text}{comma})")
+    } else {
+        format!("{{\n    {}\n}}", text.replace('\n', "\n    "))
+    }
 }
 
 struct Describer<'a> {
@@ -70,7 +75,8 @@ impl Describer<'_> {
         for step in steps {
             match step {
                 Step::Read(slot) => {
-                    self.names[*slot] = self.fields[*slot].name.as_deref().map(|it| self.unique(it));
+                    self.names[*slot] =
+                        self.fields[*slot].name.as_deref().map(|it| self.unique(it));
                 }
                 Step::Repeat(repeat) => {
                     for slot in repeat.count.names() {
@@ -83,13 +89,16 @@ impl Describer<'_> {
                     }
                     self.find_sizes(&repeat.body);
                 }
-                Step::Branch { arms, .. } => arms.iter().for_each(|arm| self.find_sizes(&arm.steps)),
+                Step::Branch { arms, .. } => {
+                    arms.iter().for_each(|arm| self.find_sizes(&arm.steps))
+                }
             }
         }
     }
 
     fn unique(&mut self, wanted: &str) -> String {
-        let plain: String = wanted.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').collect();
+        let plain: String =
+            wanted.chars().filter(|it| it.is_ascii_alphanumeric() || *it == '_').collect();
         let plain = plain.trim_start_matches(|it: char| !it.is_ascii_alphabetic());
         let plain = if plain.is_empty() { SPARE_NAMES[0] } else { plain };
         let numbered = (2..).map(|number| format!("{plain}{number}"));
@@ -145,7 +154,8 @@ impl Describer<'_> {
         for step in steps {
             match step {
                 &Step::Read(slot) => {
-                    let starts_line = self.fields[slot].seen.first().is_some_and(|it| it.starts_line);
+                    let starts_line =
+                        self.fields[slot].seen.first().is_some_and(|it| it.starts_line);
                     if starts_line || count.is_none() {
                         row.clear();
                     }
@@ -167,7 +177,13 @@ impl Describer<'_> {
         pieces
     }
 
-    fn branch(&mut self, on: Slot, shared: &[Piece], arms: &[Arm], count: Option<&Expr>) -> Option<Piece> {
+    fn branch(
+        &mut self,
+        on: Slot,
+        shared: &[Piece],
+        arms: &[Arm],
+        count: Option<&Expr>,
+    ) -> Option<Piece> {
         let (first, rest) = shared.split_first()?;
         let mut options = Vec::new();
         for arm in arms {
@@ -176,7 +192,11 @@ impl Describer<'_> {
             let own = self.pieces(&arm.steps, count);
             self.visible = visible;
             for token in &arm.tokens {
-                let text = if self.fields[on].is_integer() { token.clone() } else { format!("\"{token}\"") };
+                let text = if self.fields[on].is_integer() {
+                    token.clone()
+                } else {
+                    format!("\"{token}\"")
+                };
                 options.push(group([&[Piece { text, ..first.clone() }], rest, &own].concat()));
             }
         }
@@ -202,12 +222,15 @@ impl Describer<'_> {
         if self.is_size[slot] {
             return self.range(&self.ranges[slot].clone());
         }
-        let at = Setting { fields: self.fields, is_size: &self.is_size, visible: &visible, row, count };
+        let at =
+            Setting { fields: self.fields, is_size: &self.is_size, visible: &visible, row, count };
         let mut range = numbers::integer(field, at);
         self.ranges[slot] = range.clone();
         // `l` and `r` stand side by side, and `x1` and `x2` may have a `y1` between them.
         let near = if count.is_some() { row } else { &visible[visible.len().saturating_sub(1)..] };
-        let is_alike = |&&it: &&Slot| !self.is_size[it] && visible.contains(&it) && self.ranges[it].high == range.high;
+        let is_alike = |&&it: &&Slot| {
+            !self.is_size[it] && visible.contains(&it) && self.ranges[it].high == range.high
+        };
         let partners: Vec<Slot> = near.iter().rev().take(2).filter(is_alike).copied().collect();
         if let Some(low) = partners.iter().find_map(|&partner| numbers::at_least(field, partner)) {
             range.low = Some(low);
@@ -227,7 +250,8 @@ impl Describer<'_> {
         // A word that is referred to has a name for its length, so it must be a plain one.
         let is_plain = |&it: &Slot| !self.fields[it].is_integer() && self.ranges[it].low.is_some();
         let earlier_words: Vec<Slot> = self.visible.iter().copied().filter(is_plain).collect();
-        let same_length = words::length(field, &earlier_words).filter(|it| matches!(it, Expr::Name(_)));
+        let same_length =
+            words::length(field, &earlier_words).filter(|it| matches!(it, Expr::Name(_)));
         let length = words::length(field, &self.visible_integers()).or(same_length);
         if let (None | Some(Expr::Constant(_)), Some(words)) = (&length, words::vocabulary(field)) {
             return Vec::from_iter(words.iter().map(|word| format!("\"{word}\""))).join(" | ");
@@ -260,10 +284,15 @@ impl Describer<'_> {
 
         let text = if let Some(graph) = self.graph(repeat, &columns, &body) {
             graph
-        } else if is_flat && self.fields[columns[0]].is_integer() && rules::is_permutation(&self.fields[columns[0]], repeat) {
+        } else if is_flat
+            && self.fields[columns[0]].is_integer()
+            && rules::is_permutation(&self.fields[columns[0]], repeat)
+        {
             format!("permutation({count})")
         } else {
-            let is_number = |only: Slot| self.fields[only].is_integer() || self.fields[only].kind == FieldKind::Float;
+            let is_number = |only: Slot| {
+                self.fields[only].is_integer() || self.fields[only].kind == FieldKind::Float
+            };
             let item = match columns[..] {
                 [only] if is_number(only) && !is_flat => group(body),
                 _ if body.len() == 1 => body.remove(0).text,
@@ -286,14 +315,27 @@ impl Describer<'_> {
         let Some(&first) = columns.first() else { return String::new() };
         let (field, is_alone) = (&self.fields[first], columns.len() == 1);
         if !field.is_integer() {
-            let is_grid = is_alone && field.kind != FieldKind::Float && words::vocabulary(field).is_none();
-            return if is_grid { once_rule(&words::once_in_grid(field, repeat)) } else { String::new() };
+            let is_grid =
+                is_alone && field.kind != FieldKind::Float && words::vocabulary(field).is_none();
+            return if is_grid {
+                once_rule(&words::once_in_grid(field, repeat))
+            } else {
+                String::new()
+            };
         }
         let uses_round = columns.iter().any(|&it| self.ranges[it].high == Some(Expr::Name(ROUND)));
         let is_sorted = is_alone && !uses_round && rules::is_sorted(field, repeat);
-        let has_evidence = if is_alone { is_sorted || rules::would_show_ties(field, repeat) } else { !self.counts_queries(repeat) };
+        let has_evidence = if is_alone {
+            is_sorted || rules::would_show_ties(field, repeat)
+        } else {
+            !self.counts_queries(repeat)
+        };
         let is_distinct = has_evidence && rules::has_distinct_rows(self.fields, columns, repeat);
-        [(is_sorted, " sorted"), (is_distinct, " distinct")].iter().filter(|it| it.0).map(|it| it.1).collect()
+        [(is_sorted, " sorted"), (is_distinct, " distinct")]
+            .iter()
+            .filter(|it| it.0)
+            .map(|it| it.1)
+            .collect()
     }
 
     fn counts_queries(&self, repeat: &Repeat) -> bool {
@@ -305,13 +347,24 @@ impl Describer<'_> {
         let [from, to, ..] = *columns else { return None };
         let ends = [from, to].map(|it| &self.fields[it]);
         let is_vertex_count = |&slot: &Slot| {
-            let is_bound = |end: Slot| self.ranges[end].high.as_ref().is_some_and(|it| it.names().contains(&slot) || it.names() == [ROUND]);
-            let fits = |end: &Field| end.is_integer() && end.seen.iter().all(|it| (1..=it.values[slot]).contains(&it.value));
-            repeat.count == plus(slot, -1) && ends.into_iter().all(fits) || is_bound(from) && is_bound(to) && ends.into_iter().all(fits)
+            let is_bound = |end: Slot| {
+                self.ranges[end]
+                    .high
+                    .as_ref()
+                    .is_some_and(|it| it.names().contains(&slot) || it.names() == [ROUND])
+            };
+            let fits = |end: &Field| {
+                end.is_integer()
+                    && end.seen.iter().all(|it| (1..=it.values[slot]).contains(&it.value))
+            };
+            repeat.count == plus(slot, -1) && ends.into_iter().all(fits)
+                || is_bound(from) && is_bound(to) && ends.into_iter().all(fits)
         };
         let vertices = self.visible_integers().into_iter().find(is_vertex_count)?;
         let found = rules::graph(ends[0], ends[1], vertices, repeat)?;
-        if self.counts_queries(repeat) || ends[0].seen.is_empty() && repeat.count != plus(vertices, -1) {
+        if self.counts_queries(repeat)
+            || ends[0].seen.is_empty() && repeat.count != plus(vertices, -1)
+        {
             return None;
         }
         if !std::mem::replace(&mut self.is_size[vertices], true) {
@@ -319,7 +372,10 @@ impl Describer<'_> {
         }
         // A label may not refer to the ends, which have no names here.
         let labels: Vec<Piece> = (columns.iter().zip(body).skip(2))
-            .map(|(&slot, piece)| Piece { text: self.field(slot, &[], Some(&Expr::Constant(0))), ..piece.clone() })
+            .map(|(&slot, piece)| Piece {
+                text: self.field(slot, &[], Some(&Expr::Constant(0))),
+                ..piece.clone()
+            })
             .collect();
         let label = match &labels[..] {
             [] => String::new(),

@@ -18,12 +18,14 @@ pub enum Step {
     Read(Slot),
     Repeat(Repeat),
     /// What is read next depends on the token that the field `on` had.
-    Branch { on: Slot, arms: Vec<Arm> },
+    Branch {
+        on: Slot,
+        arms: Vec<Arm>,
+    },
 }
 
 /// An array in `input!`, or a loop around one.
 pub struct Repeat {
-    pub name: Option<String>,
     pub count: Expr,
     pub body: Vec<Step>,
     pub runs: Vec<Run>,
@@ -96,13 +98,16 @@ impl Field {
 }
 
 impl Repeat {
-    pub fn new(name: Option<String>, count: Expr, body: Vec<Step>) -> Self {
-        Self { name, count, body, runs: Vec::new() }
+    pub fn new(count: Expr, body: Vec<Step>) -> Self {
+        Self { count, body, runs: Vec::new() }
     }
 
     /// The fields of one round, if it has no repeat or branch of its own.
     pub fn columns(&self) -> Option<Vec<Slot>> {
-        self.body.iter().map(|step| if let Step::Read(slot) = step { Some(*slot) } else { None }).collect()
+        self.body
+            .iter()
+            .map(|step| if let Step::Read(slot) = step { Some(*slot) } else { None })
+            .collect()
     }
 }
 
@@ -137,7 +142,8 @@ impl Observer<'_> {
                 let token = self.fields[*on].seen.last().map(|seen| seen.token.clone());
                 let token = token.unwrap_or_default();
                 let chosen = arms.iter().position(|arm| arm.tokens.contains(&token));
-                let Some(arm) = chosen.or_else(|| arms.iter().position(|arm| arm.takes_the_rest)) else {
+                let Some(arm) = chosen.or_else(|| arms.iter().position(|arm| arm.takes_the_rest))
+                else {
                     return Err(format!("no branch takes `{token}`"));
                 };
                 arms[arm].tokens.extend(chosen.is_none().then_some(token));

@@ -72,7 +72,7 @@ impl Follower<'_> {
         let (count, body) = (self.rounds(over), self.inner(body));
         match count {
             _ if body.is_empty() => {}
-            Some(count) => self.steps.push(Step::Repeat(Repeat::new(None, count, body))),
+            Some(count) => self.steps.push(Step::Repeat(Repeat::new(count, body))),
             None => self.give_up(over, "input is read in a loop whose length is not known"),
         }
     }
@@ -80,14 +80,18 @@ impl Follower<'_> {
     /// The length of `0..n`, `1..=q`, `(0..n).rev()` or `&rows`.
     fn rounds(&self, over: &Rust) -> Option<Expr> {
         match over {
-            Rust::Paren(syn::ExprParen { expr, .. }) | Rust::Reference(syn::ExprReference { expr, .. }) => {
-                self.rounds(expr)
-            }
+            Rust::Paren(syn::ExprParen { expr, .. })
+            | Rust::Reference(syn::ExprReference { expr, .. }) => self.rounds(expr),
             Rust::MethodCall(call) => {
                 let keeps_length = ["rev", "iter", "iter_mut", "into_iter", "enumerate", "map"];
-                keeps_length.iter().any(|name| call.method == name).then(|| self.rounds(&call.receiver))?
+                keeps_length
+                    .iter()
+                    .any(|name| call.method == name)
+                    .then(|| self.rounds(&call.receiver))?
             }
-            Rust::Path(array) => self.variables.known.get(&format!("{}.len()", last_name(&array.path))).cloned(),
+            Rust::Path(array) => {
+                self.variables.known.get(&format!("{}.len()", last_name(&array.path))).cloned()
+            }
             Rust::Range(range) => {
                 let end = self.variables.value(range.end.as_ref()?)?;
                 let start = self.variables.value(range.start.as_ref()?)?.value(&[])?;
@@ -138,9 +142,9 @@ impl Follower<'_> {
     fn tokens(&self, on: Slot, pattern: &Pat) -> Option<Vec<String>> {
         match pattern {
             Pat::Lit(literal) => Some(vec![self.token(on, &literal.lit)?]),
-            Pat::Or(or) => {
-                Some(or.cases.iter().map(|it| self.tokens(on, it)).collect::<Option<Vec<_>>>()?.concat())
-            }
+            Pat::Or(or) => Some(
+                or.cases.iter().map(|it| self.tokens(on, it)).collect::<Option<Vec<_>>>()?.concat(),
+            ),
             Pat::Wild(_) | Pat::Ident(_) => Some(Vec::new()),
             _ => None,
         }
@@ -176,9 +180,15 @@ impl Follower<'_> {
             let (_, token) = self.comparison(&link.cond).filter(|(field, _)| *field == on)?;
             arms.push(self.arm(vec![token], |it| it.visit_block(&link.then_branch)));
             match link.else_branch.as_ref().map(|(_, rest)| &**rest) {
-                Some(Rust::If(next)) if self.comparison(&next.cond).is_some_and(|it| it.0 == on) => link = next,
+                Some(Rust::If(next))
+                    if self.comparison(&next.cond).is_some_and(|it| it.0 == on) =>
+                {
+                    link = next
+                }
                 rest => {
-                    arms.push(self.arm(Vec::new(), |it| rest.into_iter().for_each(|rest| it.visit_expr(rest))));
+                    arms.push(self.arm(Vec::new(), |it| {
+                        rest.into_iter().for_each(|rest| it.visit_expr(rest))
+                    }));
                     self.branch(on, arms);
                     return Some(());
                 }
@@ -219,7 +229,9 @@ impl<'ast> Visit<'ast> for Follower<'_> {
                 let steps = self.variables.read_value(&call.mac, Some(&local.pat));
                 self.add(steps);
             }
-            Rust::Closure(_) if self.functions.reads(value) => self.give_up(value, "a closure reads input"),
+            Rust::Closure(_) if self.functions.reads(value) => {
+                self.give_up(value, "a closure reads input")
+            }
             _ => {
                 self.visit_expr(value);
                 self.variables.bind(&local.pat, self.variables.value(value));
@@ -234,7 +246,8 @@ impl<'ast> Visit<'ast> for Follower<'_> {
             "input_interactive" => return self.give_up(call, "the problem is interactive"),
             // As in `println!("{}", solve())`.
             _ => {
-                let arguments = call.parse_body_with(Punctuated::<Rust, Token![,]>::parse_terminated);
+                let arguments =
+                    call.parse_body_with(Punctuated::<Rust, Token![,]>::parse_terminated);
                 return arguments.iter().flatten().for_each(|argument| self.visit_expr(argument));
             }
         };
@@ -247,7 +260,9 @@ impl<'ast> Visit<'ast> for Follower<'_> {
         }
         let followed = match expr {
             Rust::If(link) if !self.functions.reads(&link.cond) => self.follow_if(link),
-            Rust::Match(choice) if choice.arms.iter().any(|arm| self.functions.reads(&arm.body)) => {
+            Rust::Match(choice)
+                if choice.arms.iter().any(|arm| self.functions.reads(&arm.body)) =>
+            {
                 self.follow_match(choice)
             }
             Rust::While(_) | Rust::Loop(_) => {
@@ -278,7 +293,9 @@ impl<'ast> Visit<'ast> for Follower<'_> {
 
     fn visit_expr_method_call(&mut self, call: &'ast syn::ExprMethodCall) {
         if ["map", "for_each", "filter_map"].iter().any(|name| call.method == name) {
-            return self.repeat(&call.receiver, |it| call.args.iter().for_each(|body| it.visit_expr(body)));
+            return self.repeat(&call.receiver, |it| {
+                call.args.iter().for_each(|body| it.visit_expr(body))
+            });
         }
         visit::visit_expr_method_call(self, call);
         self.call(&call.method, call.args.iter());

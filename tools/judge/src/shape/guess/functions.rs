@@ -31,7 +31,8 @@ impl<'a> Functions<'a> {
         let mut known = HashSet::new();
         loop {
             let mut others = functions.all.iter().enumerate().filter(|(at, _)| !known.contains(at));
-            let Some((at, (name, function))) = others.find(|(_, it)| functions.reads(it.1.body)) else {
+            let Some((at, (name, function))) = others.find(|(_, it)| functions.reads(it.1.body))
+            else {
                 return functions;
             };
             known.insert(at);
@@ -69,12 +70,18 @@ impl<'a> Functions<'a> {
 
 impl<'a> Visit<'a> for Functions<'a> {
     fn visit_item_fn(&mut self, item: &'a syn::ItemFn) {
-        self.all.push((item.sig.ident.to_string(), Function { signature: &item.sig, body: &item.block }));
+        self.all.push((
+            item.sig.ident.to_string(),
+            Function { signature: &item.sig, body: &item.block },
+        ));
         visit::visit_item_fn(self, item);
     }
 
     fn visit_impl_item_fn(&mut self, item: &'a syn::ImplItemFn) {
-        self.all.push((item.sig.ident.to_string(), Function { signature: &item.sig, body: &item.block }));
+        self.all.push((
+            item.sig.ident.to_string(),
+            Function { signature: &item.sig, body: &item.block },
+        ));
     }
 }
 

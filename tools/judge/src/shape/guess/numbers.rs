@@ -62,7 +62,8 @@ pub fn integer(field: &Field, at: Setting) -> Range {
 fn number_of_kinds(field: &Field, at: Setting) -> Option<i128> {
     let (least, most) = (field.values().min()?, field.values().max()?);
     let has_each = || (least..=most).all(|kind| field.values().any(|value| value == kind));
-    let evidence = EVIDENCE_FOR_KINDS.saturating_mul(usize::try_from(most.checked_sub(least)?).ok()?);
+    let evidence =
+        EVIDENCE_FOR_KINDS.saturating_mul(usize::try_from(most.checked_sub(least)?).ok()?);
     let is_few = matches!((least, most), (0, 1) | (0 | 1, 2 | 3)) && has_each();
     let is_short_of_sizes = || {
         let mut sizes = at.visible.iter().filter(|&&slot| at.is_size[slot]);
@@ -73,12 +74,17 @@ fn number_of_kinds(field: &Field, at: Setting) -> Option<i128> {
 
 /// A number that never passes an earlier one is taken to be a position among that many things.
 fn upper_bound(field: &Field, at: Setting) -> Option<Expr> {
-    if at.count.is_some() && field.seen.len() >= 4 && always(field, |it| it.value <= it.round as i128) {
+    if at.count.is_some()
+        && field.seen.len() >= 4
+        && always(field, |it| it.value <= it.round as i128)
+    {
         return Some(Expr::Name(ROUND));
     }
     let outside_row = at.visible.iter().copied().filter(|slot| !at.row.contains(slot));
     let mut above: Vec<Slot> = match field.kind {
-        FieldKind::Ordinal if field.seen.is_empty() => outside_row.filter(|&it| at.is_size[it]).collect(),
+        FieldKind::Ordinal if field.seen.is_empty() => {
+            outside_row.filter(|&it| at.is_size[it]).collect()
+        }
         _ => outside_row.filter(|&slot| always(field, |it| it.value <= it.values[slot])).collect(),
     };
     // The number of queries or of tests bounds nothing but the input's length.
@@ -88,7 +94,9 @@ fn upper_bound(field: &Field, at: Setting) -> Option<Expr> {
     narrow(&mut above, |slot| at.is_size[slot] || at.fields[slot].is_named(&["n"]));
 
     let starts_at_0 = field.values().any(|value| value == 0);
-    let bound = |slot| plus(slot, -i128::from(starts_at_0 && always(field, |it| it.value < it.values[slot])));
+    let bound = |slot| {
+        plus(slot, -i128::from(starts_at_0 && always(field, |it| it.value < it.values[slot])))
+    };
     above.into_iter().map(bound).reduce(|left, right| Expr::binary(Operator::Min, left, right))
 }
 
@@ -114,6 +122,7 @@ pub fn decimals(field: &Field) -> String {
     let digits_of = |seen: &Seen| seen.token.split_once('.').map_or(0, |(_, rest)| rest.len());
     let digits = field.seen.iter().map(digits_of).max().unwrap_or(0).clamp(1, MOST_DECIMALS) as u32;
     let least = field.seen.iter().filter_map(|it| it.token.parse().ok()).fold(1.0, f64::min);
-    let low = if least > 0.0 { 1 } else { (least.floor() as i128).saturating_mul(10_i128.pow(digits)) };
+    let low =
+        if least > 0.0 { 1 } else { (least.floor() as i128).saturating_mul(10_i128.pow(digits)) };
     format!("{}..", decimal(low, digits))
 }

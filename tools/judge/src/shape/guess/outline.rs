@@ -9,6 +9,7 @@ use super::functions::{Functions, last_name};
 /// Reading functions are written out in place, this deep at most.
 const MOST_DEPTH: usize = 12;
 
+#[derive(Default)]
 pub struct ReadingCode {
     /// The solution's `use` lines for proconio, and its constants and type aliases.
     pub items: Vec<String>,
@@ -23,7 +24,9 @@ pub fn reading_code(source: &str) -> Option<ReadingCode> {
     let mut outline = Outline { functions: &functions, lines: Vec::new() };
     outline.block(functions.reader("main")?.body, 1, 0);
     let body = outline.lines.join("\n");
-    let is_used = |name: &syn::Ident| body.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| name == it);
+    let is_used = |name: &syn::Ident| {
+        body.split(|c: char| !c.is_alphanumeric() && c != '_').any(|it| name == it)
+    };
     let is_needed = |item: &&Item| match item {
         Item::Use(import) => text(&import.tree).contains("proconio"),
         Item::Const(constant) => is_used(&constant.ident),
@@ -33,7 +36,10 @@ pub fn reading_code(source: &str) -> Option<ReadingCode> {
         }),
         _ => false,
     };
-    Some(ReadingCode { items: file.items.iter().filter(is_needed).map(text).collect(), body: outline.lines })
+    Some(ReadingCode {
+        items: file.items.iter().filter(is_needed).map(text).collect(),
+        body: outline.lines,
+    })
 }
 
 fn text(code: &impl ToTokens) -> String {
@@ -61,7 +67,9 @@ impl Outline<'_> {
     fn block(&mut self, block: &Block, indent: usize, depth: usize) {
         for statement in &block.stmts {
             match statement {
-                Stmt::Item(Item::Use(import)) if text(import).contains("proconio") => self.copy(indent, import, ""),
+                Stmt::Item(Item::Use(import)) if text(import).contains("proconio") => {
+                    self.copy(indent, import, "")
+                }
                 Stmt::Item(_) => {}
                 _ if !self.functions.reads(statement) => {}
                 Stmt::Expr(expr, _) => self.expr(expr, indent, depth),
@@ -94,7 +102,9 @@ impl Outline<'_> {
                     }
                 });
             }
-            Expr::Match(choice) if choice.arms.iter().any(|arm| self.functions.reads(&arm.body)) => {
+            Expr::Match(choice)
+                if choice.arms.iter().any(|arm| self.functions.reads(&arm.body)) =>
+            {
                 self.nested(&format!("match {}", text(&choice.expr)), indent, |it| {
                     for arm in &choice.arms {
                         let head = format!("{} =>", text(&arm.pat));
@@ -109,8 +119,9 @@ impl Outline<'_> {
 
     /// Writes out the reading function that `code` names, if there is one.
     fn inline_callee(&mut self, code: &impl ToTokens, indent: usize, depth: usize) -> bool {
-        let is_input = syn::parse2::<Stmt>(code.to_token_stream())
-            .is_ok_and(|it| matches!(it, Stmt::Macro(call) if last_name(&call.mac.path) == "input"));
+        let is_input = syn::parse2::<Stmt>(code.to_token_stream()).is_ok_and(
+            |it| matches!(it, Stmt::Macro(call) if last_name(&call.mac.path) == "input"),
+        );
         let code = text(code);
         let mut words = code.split(|c: char| !c.is_alphanumeric() && c != '_');
         let callee = words.find_map(|word| self.functions.reader(word));

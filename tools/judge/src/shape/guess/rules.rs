@@ -32,13 +32,15 @@ pub fn is_permutation(field: &Field, repeat: &Repeat) -> bool {
 /// Whether the rows are in the order of this field. `1 2 3 4 5` is just a lazy sample.
 pub fn is_sorted(field: &Field, repeat: &Repeat) -> bool {
     let columns = Vec::from_iter(repeat.runs.iter().map(|run| column(field, run)));
-    let rises = columns.iter().flat_map(|it| it.windows(2)).filter(|pair| pair[0] < pair[1]).count();
+    let rises =
+        columns.iter().flat_map(|it| it.windows(2)).filter(|pair| pair[0] < pair[1]).count();
     rises >= EVIDENCE_FOR_SORTED && columns.iter().all(|values| values.is_sorted())
 }
 
 pub fn has_distinct_rows(fields: &[Field], columns: &[Slot], repeat: &Repeat) -> bool {
     let has_no_repeat = |run: &Run| {
-        let row = |round: usize| Vec::from_iter(columns.iter().map(|&it| &fields[it].seen[round].token));
+        let row =
+            |round: usize| Vec::from_iter(columns.iter().map(|&it| &fields[it].seen[round].token));
         run.rounds.clone().map(row).collect::<HashSet<_>>().len() == run.rounds.len()
     };
     neighbours(repeat) >= 2 && repeat.runs.iter().all(has_no_repeat)
@@ -62,7 +64,9 @@ pub fn graph(from: &Field, to: &Field, vertices: Slot, repeat: &Repeat) -> Optio
         let edges: Vec<Edge> = ends.map(|(from, to)| (from as usize, to as usize)).collect();
         (run.values[vertices] as usize, edges)
     }));
-    let hold = |rules: &GraphRules| graphs.iter().all(|(count, edges)| rules.broken_by(*count, edges).is_none());
+    let hold = |rules: &GraphRules| {
+        graphs.iter().all(|(count, edges)| rules.broken_by(*count, edges).is_none())
+    };
     let simple = GraphRules::default();
     let mut rules = [simple, GraphRules { is_directed: true, ..simple }].into_iter().find(hold)?;
     rules.is_connected = hold(&GraphRules { is_connected: true, ..rules });

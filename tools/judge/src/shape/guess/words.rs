@@ -37,18 +37,22 @@ pub fn length(field: &Field, earlier: &[Slot]) -> Option<Expr> {
     }
     let first = field.values().next()?;
     let twice = |slot| Expr::binary(Operator::Multiply, Expr::Constant(2), Expr::Name(slot));
-    let forms: [&dyn Fn(Slot) -> Expr; 4] = [&|it| plus(it, 0), &|it| plus(it, -1), &twice, &|it| plus(it, 1)];
+    let forms: [&dyn Fn(Slot) -> Expr; 4] =
+        [&|it| plus(it, 0), &|it| plus(it, -1), &twice, &|it| plus(it, 1)];
     // The latest first: in `h w`, a square sample does not make the rows `h` long.
-    let candidates = forms.into_iter().flat_map(|form| earlier.iter().rev().map(move |&slot| form(slot)));
+    let candidates =
+        forms.into_iter().flat_map(|form| earlier.iter().rev().map(move |&slot| form(slot)));
     let constant = (field.seen.len() >= 3).then_some(Expr::Constant(first));
-    let fits = |length: &Expr| field.seen.iter().all(|it| length.value(&it.values) == Some(it.value));
+    let fits =
+        |length: &Expr| field.seen.iter().all(|it| length.value(&it.values) == Some(it.value));
     candidates.chain(constant).find(fits)
 }
 
 /// The few words that the field repeats, such as `AND` and `OR`.
 pub fn vocabulary(field: &Field) -> Option<Vec<&str>> {
     let words: BTreeSet<&str> = field.seen.iter().map(|it| it.token.as_str()).collect();
-    let is_worded = words.iter().all(|it| it.len() > 1 && it.bytes().all(|it| it.is_ascii_alphabetic()));
+    let is_worded =
+        words.iter().all(|it| it.len() > 1 && it.bytes().all(|it| it.is_ascii_alphabetic()));
     let is_few = (1..=FEW_WORDS).contains(&words.len()) && field.seen.len() >= 2 * words.len();
     (is_worded && is_few).then(|| words.into_iter().collect())
 }
@@ -68,7 +72,8 @@ fn once(texts: Vec<String>) -> String {
     let letters: BTreeSet<char> = texts.iter().flat_map(|text| text.chars()).collect();
     let is_once = |&letter: &char| texts.iter().all(|text| text.matches(letter).count() == 1);
     let is_prose = letters.iter().filter(|it| it.is_ascii_lowercase()).count() > FEW_LETTERS;
-    let may_mark = |&letter: &char| !".#-".contains(letter) && !(is_prose && letter.is_ascii_lowercase());
+    let may_mark =
+        |&letter: &char| !".#-".contains(letter) && !(is_prose && letter.is_ascii_lowercase());
     let marks: String = letters.iter().copied().filter(may_mark).filter(is_once).collect();
     if marks.len() < letters.len() { marks } else { String::new() }
 }

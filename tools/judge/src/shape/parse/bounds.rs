@@ -94,7 +94,9 @@ impl Parser<'_> {
     fn power(&mut self) -> Result<Expr, Error> {
         self.operands += 1;
         if self.operands > MOST_OPERANDS {
-            return Err(self.place().error(format!("a bound may have {MOST_OPERANDS} terms at most")));
+            return Err(self
+                .place()
+                .error(format!("a bound may have {MOST_OPERANDS} terms at most")));
         }
         if self.take("-") {
             return Ok(Expr::binary(Operator::Subtract, Expr::Constant(0), self.power()?));

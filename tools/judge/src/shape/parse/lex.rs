@@ -9,9 +9,8 @@ const MOST_TOKENS: usize = 10_000;
 const MOST_DECIMALS: usize = 18;
 
 /// The longer ones come first, so that `..=` is not taken for `..`.
-const SIGNS: [&str; 18] = [
-    "..=", "..", "<=", ",", ":", ";", "|", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}",
-];
+const SIGNS: [&str; 18] =
+    ["..=", "..", "<=", ",", ":", ";", "|", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Token<'a> {
@@ -95,7 +94,11 @@ fn closer(bracket: &Lexeme) -> &'static str {
 }
 
 fn never_closed(bracket: &Lexeme) -> Error {
-    bracket.place.error(format!("expected a `{}` to close this `{}`", closer(bracket), bracket.text))
+    bracket.place.error(format!(
+        "expected a `{}` to close this `{}`",
+        closer(bracket),
+        bracket.text
+    ))
 }
 
 /// The token that `text` starts with, and its length in bytes.

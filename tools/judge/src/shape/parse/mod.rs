@@ -186,7 +186,9 @@ impl<'a> Parser<'a> {
         let item = self.named()?;
         self.names.scope = scope;
         if !self.take(";") {
-            return Err(self.expected("`;` and a count, as in `[1..=9; n]` or `[(1..=9, 1..=9); n]`"));
+            return Err(
+                self.expected("`;` and a count, as in `[1..=9; n]` or `[(1..=9, 1..=9); n]`")
+            );
         }
         let count = self.count()?;
         self.expect("]")?;
@@ -205,7 +207,9 @@ impl<'a> Parser<'a> {
                     continue;
                 }
                 ("once", _) => {
-                    return Err(place.error("expected one `once`, after a word or an array of words"));
+                    return Err(
+                        place.error("expected one `once`, after a word or an array of words")
+                    );
                 }
                 ("sorted", _) => array.is_sorted = true,
                 ("distinct", _) => array.is_distinct = true,
@@ -309,7 +313,7 @@ impl<'a> Parser<'a> {
         self.names.scope = scope;
         self.expect(")")?;
 
-        let mut rules = GraphRules { is_tree, is_connected: is_tree, ..GraphRules::default() };
+        let mut rules = GraphRules { is_connected: is_tree, ..GraphRules::default() };
         while let (Token::Name(rule), false) = (self.peek(), is_tree) {
             match rule {
                 "connected" => rules.is_connected = true,

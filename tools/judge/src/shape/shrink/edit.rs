@@ -16,14 +16,30 @@ use crate::shape::syntax::{Array, Graph, Kind, Number, Part, Word, count};
 pub enum Edit {
     /// Takes `amount` things from position `at` on, out of those that the token counts or, in a
     /// word, out of its letters.
-    Drop { token: usize, at: usize, amount: usize },
-    Set { token: usize, to: i128 },
+    Drop {
+        token: usize,
+        at: usize,
+        amount: usize,
+    },
+    Set {
+        token: usize,
+        to: i128,
+    },
     /// Sets every number of that value, apart from sizes.
-    Replace { from: i128, to: i128 },
+    Replace {
+        from: i128,
+        to: i128,
+    },
     /// Brings numbers to 0 and letters to the first, apart from sizes.
-    Simplest { tokens: Range<usize> },
+    Simplest {
+        tokens: Range<usize>,
+    },
     /// Lowers letters to the one of that rank in their alphabet.
-    Letters { token: usize, letters: Range<usize>, rank: usize },
+    Letters {
+        token: usize,
+        letters: Range<usize>,
+        rank: usize,
+    },
 }
 
 impl Edit {
@@ -65,7 +81,12 @@ struct Writer<'a> {
 }
 
 impl<'a> Writer<'a> {
-    fn new(shape: &'a Shape, old: &'a Reading, edit: &'a Edit, correction: Option<(usize, i128)>) -> Self {
+    fn new(
+        shape: &'a Shape,
+        old: &'a Reading,
+        edit: &'a Edit,
+        correction: Option<(usize, i128)>,
+    ) -> Self {
         let state = State::new(shape);
         Self {
             shape,
@@ -128,7 +149,9 @@ impl<'a> Writer<'a> {
             (_, Some((corrected, to))) if corrected == token => to,
             (&Edit::Drop { token: it, amount, .. }, _) if it == token => old - amount as i128,
             _ if is_size => old,
-            (&Edit::Drop { token: counter, at, amount }, _) if self.points_into(number, counter) => {
+            (&Edit::Drop { token: counter, at, amount }, _)
+                if self.points_into(number, counter) =>
+            {
                 let first = i128::from(number.low != Some(Expr::Constant(0)));
                 let (start, end) = (first + at as i128, first + (at + amount) as i128);
                 if old >= end { old - amount as i128 } else { old.min(start) }
@@ -154,7 +177,8 @@ impl<'a> Writer<'a> {
             Edit::Drop { token: it, amount, .. } if it == token => old.len() - amount,
             _ => old.len(),
         };
-        let length = word.length.bounds(&self.state.names, part.place).ok()?.nearest(wanted as i128);
+        let length =
+            word.length.bounds(&self.state.names, part.place).ok()?.nearest(wanted as i128);
         let mut letters = old.as_bytes().to_vec();
         letters.drain(self.edit.dropped(old.len(), usize::try_from(length).ok()?)?);
 
@@ -181,7 +205,8 @@ impl<'a> Writer<'a> {
         } else if length > 0 {
             self.layout.end_line();
         }
-        for (index, item) in items[..dropped.start].iter().chain(&items[dropped.end..]).enumerate() {
+        for (index, item) in items[..dropped.start].iter().chain(&items[dropped.end..]).enumerate()
+        {
             self.state.names[array.index] = index as i128 + 1;
             self.part(&array.item, item)?;
             if !shares_a_line {

@@ -22,7 +22,12 @@ const COARSE_PIECES: usize = 4;
 impl Shape {
     /// Offers `still_fails` ever simpler inputs, until none is left or the `deadline` comes. The
     /// last one that it agreed to is the simplest. An input that does not fit is left alone.
-    pub fn shrink(&self, input: &str, deadline: Instant, still_fails: &mut dyn FnMut(&str) -> bool) {
+    pub fn shrink(
+        &self,
+        input: &str,
+        deadline: Instant,
+        still_fails: &mut dyn FnMut(&str) -> bool,
+    ) {
         let Ok(best) = read::input(self, input) else { return };
         let tried = HashSet::from([fingerprint(&best)]);
         let mut shrinker = Shrinker { shape: self, best, tried, gains: 0, deadline, still_fails };

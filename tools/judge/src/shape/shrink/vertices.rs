@@ -8,7 +8,11 @@ use crate::shape::syntax::GraphRules;
 
 /// The edges, each with its label, after the vertices in `gone` have merged into a neighbour and
 /// the higher ones have moved down. The path 1–2–3–4 without 2 is 1–2–3.
-pub fn without<L: Copy>(gone: &Range<usize>, edges: &[(Edge, L)], rules: GraphRules) -> Vec<(Edge, L)> {
+pub fn without<L: Copy>(
+    gone: &Range<usize>,
+    edges: &[(Edge, L)],
+    rules: GraphRules,
+) -> Vec<(Edge, L)> {
     let (mut groups, mut rest) = (Groups::default(), Vec::new());
     for &((from, to), label) in edges {
         // A group is led by its one vertex that stays, as soon as it has one.

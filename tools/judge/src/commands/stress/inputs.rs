@@ -1,0 +1,120 @@
+//! Where the inputs of a search come from.
+
+use std::path::Path;
+
+use anstream::println;
+use anyhow::{Context, Result, anyhow, bail, ensure};
+use cp_bundle::internal::atomic;
+
+use super::Options;
+use crate::cases::{self, ShapeFile, is_counter_example};
+use crate::kit::Kit;
+use crate::problem::Problem;
+use crate::program::Program;
+use crate::project::{Helper, Member};
+use crate::report::print_details;
+use crate::shape::{Reach, guess};
+use crate::text;
+use crate::watchlist::Watchlist;
+
+const SHOWN_LINES: usize = 10;
+
+pub enum Inputs {
+    Kit(Box<Kit>),
+    /// The shape, if there is one, shrinks what the generator finds.
+    Generator(Program, Option<ShapeFile>),
+    Shape(ShapeFile),
+}
+
+impl Inputs {
+    /// The first that there is of `--gen`, `--shape`, the kit, the generator and the shape.
+    pub fn find(options: &Options, member: Option<&Member>) -> Result<Option<Inputs>> {
+        let own_shape = member.map(Member::shape_path).filter(|path| path.exists());
+        let shape = || {
+            options
+                .shape
+                .as_ref()
+                .or(own_shape.as_ref())
+                .map(|path| ShapeFile::read(path))
+                .transpose()
+        };
+        let with_generator = |program| {
+            anyhow::Ok(Some(Inputs::Generator(
+                program,
+                shape()?.filter(|file| !file.shape.is_empty()),
+            )))
+        };
+        if let Some(program) = &options.generator {
+            return with_generator(program.clone());
+        }
+        if options.shape.is_none() {
+            let member = member.context("name the problem to stress, or run this in its folder")?;
+            if member.kit().is_some() {
+                ensure!(
+                    options.brute.is_none() && !options.no_brute,
+                    "the kit of {} has its own brute force; add --gen or --shape to search without the kit",
+                    member.name()
+                );
+                return Ok(Some(Inputs::Kit(Box::new(Kit::required(member)?))));
+            }
+            if let Some(path) = member.helper(Helper::Generator) {
+                return with_generator(Program::at(&path));
+            }
+        }
+        let Some(file) = shape()? else { return Ok(None) };
+        ensure!(
+            !file.shape.is_empty(),
+            "{} holds no shape yet: fill it in",
+            text::path(&file.path)
+        );
+        Ok(Some(Inputs::Shape(file)))
+    }
+
+    /// Writes the problem's shape from its solution and its samples, and shows it.
+    pub fn guess(member: &Member, problem: &Problem, watched: &mut Watchlist) -> Result<Inputs> {
+        let stored = problem.cases.find()?.cases;
+        let samples = stored.iter().filter(|stored| !is_counter_example(stored.name()));
+        let samples =
+            Vec::from_iter(samples.filter_map(|stored| Some(stored.load().ok()?.0.input)));
+        let samples = Vec::from_iter(samples.iter().map(String::as_str));
+        let guessed = match problem.referee.interactor {
+            Some(_) => Err("the input goes to the interactor, not to the solution".to_owned()),
+            None => guess::guess(&cases::read(member.source())?, &samples),
+        };
+
+        let path = member.shape_path();
+        let text =
+            guessed.clone().unwrap_or_else(|why| guess::to_fill_in(&why, samples.first().copied()));
+        atomic::create(&path, text)?;
+        watched.accept([path.clone()]);
+        if let Err(why) = guessed {
+            bail!(
+                "no shape could be guessed: {}\nfill in {}, and run this again",
+                text::visible(&why),
+                text::path(&path)
+            );
+        }
+        show_guess(&path).map(Inputs::Shape)
+    }
+
+    pub fn shape(&self) -> Option<&ShapeFile> {
+        match self {
+            Inputs::Kit(_) => None,
+            Inputs::Generator(_, shape) => shape.as_ref(),
+            Inputs::Shape(file) => Some(file),
+        }
+    }
+}
+
+fn show_guess(path: &Path) -> Result<ShapeFile> {
+    let file = ShapeFile::read(path)?;
+    println!("guessed a shape from the solution and its samples:");
+    file.numbered_lines().iter().for_each(|line| println!("{line}"));
+    let example = file.shape.draw_small(0, Reach { size: 4, has_large_numbers: false });
+    println!("  it draws inputs such as:");
+    print_details(&text::head(
+        &example.map_err(|error| anyhow!(file.locate(&error)))?,
+        SHOWN_LINES,
+    ));
+    Ok(file)
+}

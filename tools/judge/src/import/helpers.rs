@@ -1,0 +1,49 @@
+//! Starting a brute force or a generator for a problem.
+
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Result, bail};
+use cp_bundle::internal::atomic;
+
+use crate::project::{Helper, Member};
+use crate::shape::guess::reading_code;
+use crate::{cases, text};
+
+const GENERATOR: &str = include_str!("../../templates/helpers/gen.rs.in");
+
+/// Fails if the problem has that helper already.
+pub fn ensure_none(member: &Member, helper: Helper) -> Result<()> {
+    match member.helper(helper) {
+        Some(path) => bail!("{} exists already, and is left alone", text::path(&path)),
+        None => Ok(()),
+    }
+}
+
+/// Returns the new file.
+pub fn add(member: &Member, helper: Helper) -> Result<PathBuf> {
+    let text = match helper {
+        Helper::Generator => GENERATOR.to_owned(),
+        Helper::Brute => brute_force(&cases::read(member.source())?),
+    };
+    let path = member.helper_paths(helper).remove(0);
+    fs::create_dir_all(path.with_file_name(""))?;
+    atomic::create(&path, text)?;
+    Ok(path)
+}
+
+fn brute_force(solution: &str) -> String {
+    let code = reading_code(solution).unwrap_or_default();
+    let paragraph = |lines: &[String]| match lines {
+        [] => String::new(),
+        lines => lines.join("\n") + "\n\n",
+    };
+    format!(
+        "//! A slow and sure answer, which `cp-judge stress` compares the solution with.\n\
+         //! Let it panic on an input that the statement forbids, and that input is skipped.\n\
+         #![allow(unused)]\n\n\
+         {}fn main() {{\n{}    todo!(\"print the answer\");\n}}\n",
+        paragraph(&code.items),
+        paragraph(&code.body),
+    )
+}

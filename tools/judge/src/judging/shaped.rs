@@ -1,0 +1,138 @@
+//! What a problem's shape adds to its judging: a check on its cases, and the largest inputs.
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use cp_bundle::internal::{atomic, digest, spinner};
+
+use super::{Judging, Prepared};
+use crate::cases::{Case, ShapeFile, is_counter_example};
+use crate::project::Member;
+use crate::report::Event;
+use crate::shape::Extreme;
+use crate::verdict::{Outcome, Verdict};
+use crate::{explain, text};
+
+const FOLDER: &str = "largest";
+
+fn case_name(extreme: Extreme) -> String {
+    format!("{FOLDER}/{}", extreme.name())
+}
+
+impl Judging<'_> {
+    /// A shape that is broken must not stand between the user and the verdicts on the samples.
+    pub(super) fn find_shape(&mut self, member: &Member) -> Result<Option<ShapeFile>> {
+        let path = member.shape_path();
+        self.watched.add([path.clone()]);
+        match path.exists().then(|| ShapeFile::read(&path)).transpose() {
+            Ok(file) => Ok(file.filter(|file| !file.shape.is_empty())),
+            Err(error) => self.warn(&format!("{error:#}; the shape is not used")).map(|()| None),
+        }
+    }
+
+    /// Whether the case is to be run. Only our own counter-examples are ever left out.
+    pub(super) fn check_against_shape(&mut self, prepared: &Prepared, case: &Case) -> Result<bool> {
+        let Some(file) = &prepared.shape else { return Ok(true) };
+        let Err(error) = file.shape.check(&case.input) else { return Ok(true) };
+        let (name, misfit) = (&case.name, file.locate(&error));
+        if is_counter_example(name) && self.options.chosen.is_empty() {
+            let text = format!("{name} is skipped, since the shape forbids it: {misfit}");
+            self.reporter.report(Event::SkippedCase { text: &text })?;
+            return Ok(false);
+        }
+        self.warn(&format!("the case {name} does not fit the shape, and is run anyway: {misfit}"))?;
+        Ok(true)
+    }
+
+    /// The names of the largest inputs that may be asked for.
+    pub(super) fn largest_names(&self, prepared: &Prepared) -> Vec<String> {
+        let is_wanted = !self.options.debug && self.options.may_pick_under(FOLDER);
+        let file = prepared.shape.iter().filter(|_| is_wanted);
+        file.flat_map(|file| file.shape.extremes()).map(case_name).collect()
+    }
+
+    /// For a problem that was judged with [`Judging::leaves_largest_for_later`].
+    pub fn judge_largest_now(&mut self, prepared: &mut Prepared) -> Result<()> {
+        let names = self.largest_names(prepared);
+        self.reporter.report(Event::Cases { names: &names })?;
+        self.judge_largest(prepared, &names)
+    }
+
+    /// One at a time, since each may take hundreds of megabytes.
+    pub(super) fn judge_largest(
+        &mut self,
+        prepared: &mut Prepared,
+        picked: &[String],
+    ) -> Result<()> {
+        let Prepared { problem, solution, arena, shape: Some(file), .. } = prepared else {
+            return Ok(());
+        };
+        let (mut inputs, mut overflows) = (HashSet::new(), HashSet::new());
+        for extreme in
+            file.shape.extremes().into_iter().filter(|&it| picked.contains(&case_name(it)))
+        {
+            let name = case_name(extreme);
+            let progress = spinner(&format!("running {name}"));
+            let case = match file.shape.draw_largest(extreme) {
+                Ok(input) if inputs.insert(digest(&input)) => Case { name, input, expected: None },
+                Ok(_) => continue,
+                Err(error) => {
+                    drop(progress);
+                    return self.warn(&format!(
+                        "{name} and the rest are not run: {}",
+                        file.locate(&error)
+                    ));
+                }
+            };
+            let mut outcome = problem.judge(arena, &solution.program, &case)?;
+            let has_passed = !outcome.verdict.is_failure();
+            let overflow =
+                has_passed.then(|| explain::overflow(arena, problem, solution, &case)).flatten();
+            drop(progress);
+
+            explain::at_once(&mut outcome, problem, solution, &case);
+            if !has_passed {
+                add_where_to_look(&mut outcome, &case, file, problem.outputs.as_deref())?;
+            }
+            self.tally.count(&problem.name, &case.name, outcome.verdict);
+            let run_again =
+                &mut || explain::by_running_again(&outcome, arena, problem, solution, &case);
+            self.reporter.report(Event::Judged {
+                problem,
+                case: &case,
+                outcome: &outcome,
+                is_drawn: true,
+                run_again,
+            })?;
+            if let Some(overflow) = overflow.filter(|overflow| overflows.insert(overflow.clone())) {
+                self.warn(&format!("on {}, {overflow}", case.name))?;
+            }
+            // Each of the others would likely take the whole limit too.
+            if outcome.verdict == Verdict::TimeLimit && self.options.chosen.is_empty() {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn warn(&mut self, text: &str) -> Result<()> {
+        self.reporter.report(Event::Warning { text })
+    }
+}
+
+/// A drawn input has no file, so one that fails gets one.
+fn add_where_to_look(
+    outcome: &mut Outcome,
+    case: &Case,
+    file: &ShapeFile,
+    folder: Option<&std::path::Path>,
+) -> Result<()> {
+    if let Some(folder) = folder {
+        let path = folder.join(format!("{}.in", case.name.replace('/', "-")));
+        std::fs::create_dir_all(folder)?;
+        atomic::replace(&path, &case.input)?;
+        outcome.details.push(format!("the input is in {}", text::path(&path)));
+    }
+    outcome.details.extend(file.doubts());
+    Ok(())
+}
