@@ -7,7 +7,7 @@ use std::process::ExitCode;
 use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
-use crate::commands::{self, add, bench, contest, listen, new, show, stress, test, worker};
+use crate::commands::{self, add, bench, contest, listen, new, score, show, stress, test, worker};
 use crate::{import, judging, run, watch};
 
 /// One of the ports that Competitive Companion sends to.
@@ -27,6 +27,8 @@ enum Command {
     Test(Box<judging::Options>),
     /// Look for a small input on which a solution is wrong
     Stress(Box<stress::Options>),
+    /// Score a solution of a heuristic contest, and compare it with earlier runs
+    Score(Box<score::Options>),
     /// Take problems from the browser, judge whichever is saved, and write submit.rs when it passes
     Contest {
         /// The port on this machine
@@ -83,6 +85,8 @@ enum Command {
     Launch,
     #[command(name = watch::WORKER_COMMAND, hide = true)]
     Worker,
+    #[command(name = run::STAND_IN_COMMAND, hide = true)]
+    StandIn { order: PathBuf },
 }
 
 /// Runs the command line. The status is 0 for success, 1 for a failure and 2 for wrong arguments.
@@ -98,6 +102,8 @@ fn dispatch(command: Command) -> Result<ExitCode> {
     match command {
         Command::Test(options) => return test::run(&options).map(status),
         Command::Stress(options) => return stress::run(&options).map(status),
+        Command::Score(options) => return score::run(&options),
+        Command::StandIn { order } => return run::stand_in(&order).map(status),
         Command::Run { problem, debug } => return commands::run::run(problem.as_deref(), debug),
         Command::Add { problem } => add::run(problem.as_deref())?,
         Command::Bench(options) => bench::run(&options)?,

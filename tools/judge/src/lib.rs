@@ -18,6 +18,7 @@ mod project;
 mod referee;
 mod report;
 mod run;
+mod score;
 mod search;
 mod shape;
 mod solution;

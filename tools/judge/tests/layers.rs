@@ -5,7 +5,7 @@ use std::path::Path;
 
 /// Each module may use only those before it.
 const ORDER: &str = "text wire interrupt program verdict shape run arena cases watchlist referee problem \
-    solution explain project kit report search judging import submit keyboard watch commands cli";
+    solution explain project kit report search score judging import submit keyboard watch commands cli";
 
 /// The modules that `code` names after `crate::`, also in braces.
 fn modules_used(code: &str) -> Vec<&str> {

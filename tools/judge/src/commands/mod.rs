@@ -6,6 +6,7 @@ pub mod contest;
 pub mod listen;
 pub mod new;
 pub mod run;
+pub mod score;
 pub mod show;
 pub mod stress;
 pub mod test;

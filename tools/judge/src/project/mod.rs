@@ -16,7 +16,7 @@ use cargo_metadata::Package;
 use cp_bundle::Workspace;
 use cp_bundle::internal::Binary;
 pub use helpers::Helper;
-pub use settings::Settings;
+pub use settings::{Best, ScoreSettings, Settings};
 
 use crate::text;
 
@@ -187,7 +187,7 @@ fn is_marked(workspace: &Workspace, package: &Package) -> bool {
 }
 
 /// Waits until no other run holds `folder`, and holds it until the result is dropped.
-fn lock(folder: &Path) -> Result<File> {
+pub fn lock(folder: &Path) -> Result<File> {
     let lock = fs::create_dir_all(folder).and_then(|()| File::create(folder.join(".lock")));
     let lock = lock.with_context(|| format!("cannot write in {}", text::path(folder)))?;
     lock.lock()?;

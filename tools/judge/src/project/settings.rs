@@ -5,8 +5,8 @@ use std::path::Path;
 
 use anyhow::{Context, Result, anyhow, ensure};
 use cp_bundle::internal::Binary;
-use serde::Deserialize;
 use serde::de::IgnoredAny;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::program::Program;
@@ -34,6 +34,25 @@ pub struct Settings {
     pub interactive: bool,
     /// Shown before the verdicts: what the local judge cannot do for this problem, say.
     pub note: Option<String>,
+    pub score: ScoreSettings,
+}
+
+/// `[package.metadata.judge.score]`
+#[derive(Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct ScoreSettings {
+    pub best: Option<Best>,
+    pub scorer: Option<String>,
+    pub tester: Option<String>,
+}
+
+/// Which score is the best.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize, Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Best {
+    #[default]
+    Max,
+    Min,
 }
 
 #[derive(Debug, Deserialize)]

@@ -155,6 +155,15 @@ fn run_solution(
     Ok((run, output))
 }
 
+/// The outcome of a run whose output someone else judges: [`Verdict::Ran`] if it ended well.
+pub fn unjudged(run: Run, limits: Limits) -> Outcome {
+    let (verdict, details) = match run.end {
+        End::OutOfOutput => (Verdict::OutputLimit, vec![run.end.to_string()]),
+        _ => failure_of(&run, limits).unwrap_or((Verdict::Ran, Vec::new())),
+    };
+    outcome(verdict, details, run)
+}
+
 fn outcome(verdict: Verdict, details: Vec<String>, run: Run) -> Outcome {
     let was_waiting = verdict == Verdict::TimeLimit && run.was_idle();
     let Run { time, peak_kib, stderr, stderr_bytes, .. } = run;

@@ -7,7 +7,7 @@ mod terminal;
 
 use anyhow::Result;
 pub use evidence::{Evidence, print_details, print_second_run};
-pub use json::Json;
+pub use json::{Json, row};
 pub use tally::Tally;
 pub use terminal::Terminal;
 

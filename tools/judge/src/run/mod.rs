@@ -6,6 +6,7 @@
 
 mod dialogue;
 mod launcher;
+mod stand_in;
 mod supervised;
 pub mod system;
 mod transcript;
@@ -21,6 +22,7 @@ pub use dialogue::Dialogue;
 pub use launcher::serve;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
+pub use stand_in::{STAND_IN_COMMAND, StandIn, stand_in};
 
 use crate::program::Program;
 use crate::wire::{receive, send};

@@ -90,13 +90,10 @@ impl Supervised {
     }
 
     /// Stops it if it has far too much memory, or the judge has gone. Returns what it is using.
-    ///
-    /// Capping the address space would turn "too much memory" into a crash, so we look instead.
-    /// The margin lets a stack that is as large as the memory limit overflow first.
     pub fn check_memory(&mut self) -> Usage {
         let usage = self.process.usage();
         self.seen_kib = self.seen_kib.max(usage.peak_kib);
-        if usage.peak_kib > self.limits.memory_kib + self.limits.memory_kib / 4 {
+        if is_far_over(usage.peak_kib, self.limits) {
             self.stop(End::OutOfMemory);
         } else if IS_ABANDONED.load(Ordering::Relaxed) {
             self.stop(End::OutOfTime);
@@ -117,6 +114,12 @@ impl Supervised {
     }
 }
 
+/// Capping the address space would turn "too much memory" into a crash, so we look instead.
+/// The margin lets a stack that is as large as the memory limit overflow first.
+pub fn is_far_over(peak_kib: u64, limits: Limits) -> bool {
+    peak_kib > limits.memory_kib + limits.memory_kib / 4
+}
+
 pub fn in_background<T: Send + 'static>(
     work: impl FnOnce() -> T + Send + 'static,
 ) -> mpsc::Receiver<T> {
@@ -126,7 +129,7 @@ pub fn in_background<T: Send + 'static>(
 }
 
 /// Also returns the length of the whole.
-fn last_part(mut stream: impl Read) -> (Vec<u8>, u64) {
+pub fn last_part(mut stream: impl Read) -> (Vec<u8>, u64) {
     let (mut bytes, mut length) = (Vec::new(), 0);
     while let Ok(count @ 1..) =
         stream.by_ref().take(KEPT_STDERR_BYTES as u64).read_to_end(&mut bytes)

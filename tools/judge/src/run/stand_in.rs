@@ -1,0 +1,102 @@
+//! Measuring a solution that someone else starts.
+//!
+//! A contest's tester starts the solution itself, and says neither how it ended nor what it used.
+//! So the tester is given this stand-in to start. It runs the solution on the same input and
+//! output, holds it to its limits, and leaves a [`Run`] in a file.
+
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, mpsc};
+use std::time::Instant;
+
+use anyhow::{Context, Result};
+use cp_bundle::internal::{atomic, read_json};
+
+use super::supervised::{POLL, is_far_over};
+use super::system::{self, Process};
+use super::{End, Job, Run};
+
+pub const STAND_IN_COMMAND: &str = "internal-stand-in";
+
+/// The files through which the judge and the stand-in talk.
+pub struct StandIn {
+    order: PathBuf,
+}
+
+impl StandIn {
+    /// `order` is a file in a folder of the caller's own.
+    pub fn new(order: PathBuf, job: &Job) -> Result<StandIn> {
+        fs::write(&order, serde_json::to_string(job)?)
+            .with_context(|| format!("cannot write {}", order.display()))?;
+        let stand_in = StandIn { order };
+        let _ = fs::remove_file(stand_in.result());
+        let _ = fs::remove_file(stand_in.stderr());
+        Ok(stand_in)
+    }
+
+    /// The command line that starts it.
+    pub fn words(&self) -> Result<[PathBuf; 3]> {
+        Ok([std::env::current_exe()?, STAND_IN_COMMAND.into(), self.order.clone()])
+    }
+
+    /// Nothing if the tester did not wait for the solution's end.
+    pub fn run(&self) -> Option<Run> {
+        let (stderr, stderr_bytes) = self.what_it_said();
+        Some(Run { stderr, stderr_bytes, ..read_json(&self.result())? })
+    }
+
+    /// The last part of the solution's standard error, and the length of the whole.
+    pub fn what_it_said(&self) -> (String, u64) {
+        let (bytes, length) =
+            File::open(self.stderr()).map(super::supervised::last_part).unwrap_or_default();
+        (String::from_utf8_lossy(&bytes).into_owned(), length)
+    }
+
+    fn result(&self) -> PathBuf {
+        self.order.with_extension("result")
+    }
+
+    /// It is kept apart from the tester's, so that a `Score = 5` of the solution's counts for nothing.
+    fn stderr(&self) -> PathBuf {
+        self.order.with_extension("stderr")
+    }
+}
+
+/// Returns whether the solution ended well.
+pub fn stand_in(order: &Path) -> Result<bool> {
+    let files = StandIn { order: order.to_owned() };
+    let Job { program, limits } = read_json(order).context("the stand-in has no order")?;
+    let mut command = program.command();
+    command.stderr(File::create(files.stderr())?);
+    let started = Instant::now();
+    let (process, _) = Process::start(&mut command, limits.stack_kib)
+        .with_context(|| format!("cannot run {:?}", program.name()))?;
+    let (process, (ended, end)) = (Arc::new(process), mpsc::channel());
+    let waited = Arc::clone(&process);
+    std::thread::spawn(move || ended.send((waited.wait(), started.elapsed())));
+
+    let mut stopped = None;
+    let (exit, elapsed) = loop {
+        if let Ok(exit) = end.recv_timeout(POLL) {
+            break exit;
+        }
+        let is_too_large = is_far_over(process.usage().peak_kib, limits);
+        if is_too_large || started.elapsed() > limits.time {
+            stopped.get_or_insert(if is_too_large { End::OutOfMemory } else { End::OutOfTime });
+            process.stop();
+        }
+    };
+    process.stop();
+    system::stop_strays();
+    let (end, usage) = exit?;
+    let run = Run {
+        end: stopped.unwrap_or(end),
+        time: elapsed.max(usage.cpu),
+        cpu: usage.cpu,
+        peak_kib: usage.peak_kib,
+        stderr: String::new(),
+        stderr_bytes: 0,
+    };
+    atomic::replace(&files.result(), serde_json::to_string(&run)?)?;
+    Ok(run.end == End::Exited(0))
+}
