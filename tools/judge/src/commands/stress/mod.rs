@@ -172,7 +172,7 @@ impl Stress<'_> {
         match failure {
             Some(failure) => self.tell_failure(failure, inputs).map(|()| false),
             None => {
-                self.tell_success(*search.record(), has_answers, seed);
+                self.tell_success(*search.record(), inputs, has_answers, seed);
                 Ok(true)
             }
         }

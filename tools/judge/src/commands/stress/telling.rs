@@ -15,7 +15,13 @@ use crate::{explain, text};
 const SHOWN_LINES: usize = 40;
 
 impl Stress<'_> {
-    pub(super) fn tell_success(&self, record: Record, has_answers: bool, seed: u64) {
+    pub(super) fn tell_success(
+        &self,
+        record: Record,
+        inputs: &Inputs,
+        has_answers: bool,
+        seed: u64,
+    ) {
         let Record { cases, skipped, slowest, peak_kib } = record;
         let referee = &self.problem.referee;
         let (verdict, what) = if has_answers {
@@ -34,6 +40,14 @@ impl Stress<'_> {
             "  the slowest took {} ms, and the peak memory was {mib:.1} MiB",
             slowest.as_millis()
         );
+        if let Inputs::Shape(file) = inputs
+            && file.is_guess()
+        {
+            let path = text::path(&file.path);
+            println!(
+                "  {path} is a guess: widen it where the statement allows more, such as n = 1"
+            );
+        }
         if skipped > 0 {
             println!(
                 "  {skipped} more were skipped, since the brute force refused them or was too slow"

@@ -92,6 +92,11 @@ impl Field {
         self.name.as_ref().is_some_and(|name| names.contains(&name.to_lowercase().as_str()))
     }
 
+    /// Statements nearly always call the number of tests T, and that of queries Q.
+    pub fn counts_queries(&self) -> bool {
+        self.is_named(&["q", "t"])
+    }
+
     pub fn values(&self) -> impl Iterator<Item = i128> {
         self.seen.iter().map(|seen| seen.value)
     }

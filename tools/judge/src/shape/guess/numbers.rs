@@ -43,15 +43,19 @@ fn always(field: &Field, holds: impl Fn(&Seen) -> bool) -> bool {
     !field.seen.is_empty() && field.seen.iter().all(holds)
 }
 
-/// A count has no upper bound here, since inputs are mostly small by their counts.
-pub fn size(field: &Field, least: i128) -> Range {
+/// Many statements forbid a size of 1, and solutions rely on that. So a size starts at 2 unless a
+/// sample has less. Only the number of tests or queries is always free to be 1.
+pub fn size(field: &Field) -> Range {
+    let least = if field.counts_queries() { 1 } else { 2 };
     let low = field.values().min().map_or(least, |seen| seen.min(least));
     Range { low: Some(Expr::Constant(low)), high: None }
 }
 
 pub fn integer(field: &Field, at: Setting) -> Range {
     let least = field.values().min().unwrap_or(1);
-    let low = (least >= 0).then(|| Expr::Constant(least.min(1)));
+    // What stands outside any array is often a size in all but its use, such as the K of "K groups".
+    let low = if at.count.is_none() { size(field).low } else { Some(Expr::Constant(least.min(1))) };
+    let low = low.filter(|_| least >= 0);
     if let Some(most) = number_of_kinds(field, at) {
         return Range { low: Some(Expr::Constant(least)), high: Some(Expr::Constant(most)) };
     }
@@ -65,19 +69,21 @@ fn number_of_kinds(field: &Field, at: Setting) -> Option<i128> {
     let evidence =
         EVIDENCE_FOR_KINDS.saturating_mul(usize::try_from(most.checked_sub(least)?).ok()?);
     let is_few = matches!((least, most), (0, 1) | (0 | 1, 2 | 3)) && has_each();
+    let may_be_a_kind = field.kind != FieldKind::Ordinal
+        && (field.name.is_none() || field.is_named(&["t", "c", "op", "ty", "kind"]));
     let is_short_of_sizes = || {
         let mut sizes = at.visible.iter().filter(|&&slot| at.is_size[slot]);
         sizes.all(|&slot| field.seen.iter().any(|seen| seen.values[slot] > most + 1))
     };
-    (is_few && field.seen.len() >= evidence && (most == 1 || is_short_of_sizes())).then_some(most)
+    (is_few && field.seen.len() >= evidence && (most == 1 || may_be_a_kind && is_short_of_sizes()))
+        .then_some(most)
 }
 
 /// A number that never passes an earlier one is taken to be a position among that many things.
 fn upper_bound(field: &Field, at: Setting) -> Option<Expr> {
-    if at.count.is_some()
-        && field.seen.len() >= 4
-        && always(field, |it| it.value <= it.round as i128)
-    {
+    // The parents of a tree are given so: n - 1 numbers, of which the i-th is at most i.
+    let is_one_short = matches!(at.count, Some(Expr::Binary(Operator::Subtract, ..)));
+    if is_one_short && field.seen.len() >= 3 && always(field, |it| it.value <= it.round as i128) {
         return Some(Expr::Name(ROUND));
     }
     let outside_row = at.visible.iter().copied().filter(|slot| !at.row.contains(slot));
@@ -87,9 +93,11 @@ fn upper_bound(field: &Field, at: Setting) -> Option<Expr> {
         }
         _ => outside_row.filter(|&slot| always(field, |it| it.value <= it.values[slot])).collect(),
     };
-    // The number of queries or of tests bounds nothing but the input's length.
-    narrow(&mut above, |slot| at.count != Some(&Expr::Name(slot)));
-    above.retain(|&slot| !(at.is_size[slot] && at.fields[slot].is_named(&["q", "t"])));
+    // The number of edges, queries or tests bounds nothing but the input's length.
+    let is_own_count = |slot| at.count == Some(&Expr::Name(slot));
+    narrow(&mut above, |slot| !is_own_count(slot));
+    above.retain(|&slot| !is_own_count(slot) || at.fields[slot].is_named(&["n"]));
+    above.retain(|&slot| !(at.is_size[slot] && at.fields[slot].counts_queries()));
     narrow(&mut above, |slot| field.seen.iter().any(|it| it.value == it.values[slot]));
     narrow(&mut above, |slot| at.is_size[slot] || at.fields[slot].is_named(&["n"]));
 
@@ -111,6 +119,12 @@ fn narrow(candidates: &mut Vec<Slot>, is_better: impl Fn(Slot) -> bool) {
 pub fn at_least(field: &Field, earlier: Slot) -> Option<Expr> {
     let gap = field.seen.iter().map(|it| it.value.saturating_sub(it.values[earlier])).min()?;
     (gap >= 0).then(|| plus(earlier, gap.min(1)))
+}
+
+/// `a` or `a - 1`, if enough values show that the field never lies above the earlier one.
+pub fn at_most(field: &Field, earlier: Slot) -> Option<Expr> {
+    let gap = field.seen.iter().map(|it| it.values[earlier].saturating_sub(it.value)).min()?;
+    (gap >= 0 && field.seen.len() >= EVIDENCE_FOR_KINDS).then(|| plus(earlier, -gap.min(1)))
 }
 
 pub fn always_differs(field: &Field, earlier: Slot) -> bool {

@@ -37,8 +37,15 @@ pub fn length(field: &Field, earlier: &[Slot]) -> Option<Expr> {
     }
     let first = field.values().next()?;
     let twice = |slot| Expr::binary(Operator::Multiply, Expr::Constant(2), Expr::Name(slot));
-    let forms: [&dyn Fn(Slot) -> Expr; 4] =
-        [&|it| plus(it, 0), &|it| plus(it, -1), &twice, &|it| plus(it, 1)];
+    let power = |base, slot| Expr::binary(Operator::Power, Expr::Constant(base), Expr::Name(slot));
+    let forms: [&dyn Fn(Slot) -> Expr; 6] = [
+        &|it| plus(it, 0),
+        &|it| plus(it, -1),
+        &twice,
+        &|it| plus(it, 1),
+        &|it| power(2, it),
+        &|it| power(3, it),
+    ];
     // The latest first: in `h w`, a square sample does not make the rows `h` long.
     let candidates =
         forms.into_iter().flat_map(|form| earlier.iter().rev().map(move |&slot| form(slot)));
@@ -46,6 +53,15 @@ pub fn length(field: &Field, earlier: &[Slot]) -> Option<Expr> {
     let fits =
         |length: &Expr| field.seen.iter().all(|it| length.value(&it.values) == Some(it.value));
     candidates.chain(constant).find(fits)
+}
+
+/// Whether the words are numbers that the solution reads digit by digit. Drawn as words, they
+/// could start with 0.
+pub fn are_numerals(field: &Field) -> bool {
+    let is_numeral =
+        |token: &str| token.parse::<i128>().is_ok_and(|it| it > 0 && it.to_string() == token);
+    let is_binary = field.seen.iter().all(|it| it.token.bytes().all(|digit| digit <= b'1'));
+    !is_binary && field.seen.iter().all(|it| is_numeral(&it.token))
 }
 
 /// The few words that the field repeats, such as `AND` and `OR`.
@@ -65,7 +81,8 @@ pub fn once_in_grid(field: &Field, repeat: &Repeat) -> String {
 
 pub fn once_in_word(field: &Field) -> String {
     let words: Vec<String> = field.seen.iter().map(|it| it.token.clone()).collect();
-    if words.len() >= 3 { once(words) } else { String::new() }
+    let marks = if words.len() >= 3 { once(words) } else { String::new() };
+    marks.replace(|letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit(), "")
 }
 
 fn once(texts: Vec<String>) -> String {
