@@ -30,3 +30,9 @@ mod watchlist;
 mod wire;
 
 pub use cli::main;
+
+/// For this package's benchmark. It may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::shape::{Extreme, Shape};
+}

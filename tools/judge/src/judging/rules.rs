@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::problem::{Problem, interactor_advice};
 use crate::program::Program;
 use crate::project::Member;
-use crate::project::cargo::{Built, make_runnable};
+use crate::project::cargo::{Built, Profile, make_runnable};
 use crate::referee::{Comparison, Convention, Opponent};
 use crate::watchlist::Watchlist;
 
@@ -80,7 +80,11 @@ pub fn build_all<'a>(
     workspace: Option<&Workspace>,
     watched: &mut Watchlist,
 ) -> Result<Vec<Built>> {
-    programs.filter_map(|program| make_runnable(program, workspace, watched).transpose()).collect()
+    programs
+        .filter_map(|program| {
+            make_runnable(program, workspace, &Profile::Release, watched).transpose()
+        })
+        .collect()
 }
 
 /// Fails if the problem is interactive and there is nobody to talk to.

@@ -51,7 +51,7 @@ impl Kit {
     pub fn required(member: &Member) -> Result<Kit> {
         let name = member.name();
         Kit::of(member, &mut Watchlist::default())?.with_context(|| {
-            format!("{name} has no test kit: stress it with `--gen PROGRAM --brute PROGRAM`, or start a kit with `cp-judge new {name} --kit`")
+            format!("{name} has no test kit: start one with `cp-judge new {name} --kit`")
         })
     }
 

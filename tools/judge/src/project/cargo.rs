@@ -21,6 +21,8 @@ pub enum Profile {
     /// With flags for the linker.
     Debug(Vec<String>),
     Release,
+    /// The program's own code has overflow checks, so that it crashes where it would be wrong.
+    CheckedRelease,
 }
 
 /// A copy of what Cargo built, which no later build can replace.
@@ -38,9 +40,11 @@ pub fn build(
 ) -> Result<Built> {
     let name = &binary.target.name;
     let _progress = spinner(&format!("building {name}"));
+    let checks = ["-Coverflow-checks=on".to_owned()];
     let (place, flags) = match profile {
         Profile::Debug(flags) => ("--profile=dev", &flags[..]),
         Profile::Release => ("--profile=release", &[][..]),
+        Profile::CheckedRelease => ("--profile=release", &checks[..]),
     };
     let cache = super::cache(workspace);
     // Cargo's own lock ends with the build. Another run must not clean or replace the product
@@ -134,6 +138,7 @@ pub fn other_sources(workspace: &Workspace, binary: Binary) -> Vec<PathBuf> {
 pub fn make_runnable(
     program: &mut Program,
     workspace: Option<&Workspace>,
+    profile: &Profile,
     watched: &mut Watchlist,
 ) -> Result<Option<Built>> {
     watched.add(program.files());
@@ -147,7 +152,7 @@ pub fn make_runnable(
         ),
         false => format!("there is no file {}", text::path(&file)),
     })?;
-    let built = build(workspace, binary, &Profile::Release, watched)?;
+    let built = build(workspace, binary, profile, watched)?;
     *program = program.clone().built_as(&built.program);
     Ok(Some(built))
 }

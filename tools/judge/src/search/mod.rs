@@ -44,6 +44,8 @@ pub struct Record {
     pub cases: u64,
     /// Inputs to which the brute force had no answer.
     pub skipped: u64,
+    /// Inputs on which the solution passed a limit, but which may lie beyond an open bound.
+    pub too_large: u64,
     pub slowest: Duration,
     pub peak_kib: u64,
 }

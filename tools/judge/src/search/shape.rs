@@ -14,8 +14,11 @@ use super::{Failure, Search};
 use crate::arena::Arena;
 use crate::cases::{Case, ShapeFile};
 use crate::shape::Reach;
+use crate::verdict::Verdict;
 
 const MOST_SIZE: u64 = 200;
+/// Up to this size, an input is within the bounds of nearly any problem.
+const SURELY_SMALL: usize = 6;
 /// A brute force is getting slow once it takes this much longer than on its quickest input.
 const SLOW: Duration = Duration::from_millis(100);
 /// After this many inputs in a row that were all tried before, the shape has no others.
@@ -138,23 +141,53 @@ impl Search<'_> {
             }
         }
         let mut expected = None;
-        if let Some(brute) = self.brute {
-            let reply = brute::ask(arena, &brute.program, &input, self.short_patience());
+        if let Some(reply) = self.ask_brute(file, arena, &input)? {
             let mut course = course();
-            expected = course.learn(reply.context("the brute force failed")?, reach);
+            expected = course.learn(reply, reach);
             if expected.is_none() {
-                let has_seen_enough = course.unanswered >= MOST_UNANSWERED;
-                return if has_seen_enough {
-                    course.ensure_enough_answers().map(|()| None)
-                } else {
-                    Ok(None)
-                };
+                if course.unanswered >= MOST_UNANSWERED {
+                    course.ensure_enough_answers()?;
+                }
+                return Ok(None);
             }
         }
-        self.try_case(
-            arena,
-            Case { name: "the input found".to_owned(), input, expected },
-            self.problem.limits,
-        )
+        let case = Case { name: "the input found".to_owned(), input, expected };
+        let failure = self.try_case(arena, case, self.problem.limits)?;
+        if failure
+            .as_ref()
+            .is_some_and(|it| may_be_past_the_bounds(file, reach, it.outcome.verdict))
+        {
+            course().hold_back(reach);
+            let mut record = self.record();
+            (record.cases, record.too_large) = (record.cases - 1, record.too_large + 1);
+            return Ok(None);
+        }
+        Ok(failure)
     }
+
+    /// Nothing if there is no brute force. On a guessed shape, silence counts as a refusal: that is
+    /// how a search for an answer which "always exists" ends on an illegal input.
+    pub(super) fn ask_brute(
+        &self,
+        file: &ShapeFile,
+        arena: &mut Arena,
+        input: &str,
+    ) -> Result<Option<Reply>> {
+        let Some(brute) = self.brute else { return Ok(None) };
+        let reply = brute::ask(arena, &brute.program, input, self.short_patience());
+        Ok(Some(match reply.context("the brute force failed")? {
+            Reply::Printed { text, .. } if text.is_empty() && file.is_guess() => {
+                Reply::Failed("(it printed nothing)".to_owned())
+            }
+            reply => reply,
+        }))
+    }
+}
+
+/// With an open bound, a size of 12 may be legal or far beyond "n ≤ 8". So there, running out of
+/// time or memory only says how far to go. An endless loop still shows on the smaller inputs.
+fn may_be_past_the_bounds(file: &ShapeFile, reach: Reach, verdict: Verdict) -> bool {
+    matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
+        && reach.size > SURELY_SMALL
+        && file.shape.first_open_bound().is_some()
 }

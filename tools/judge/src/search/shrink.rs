@@ -3,10 +3,10 @@
 use std::time::{Duration, Instant};
 
 use anstream::println;
-use anyhow::{Context, Result};
+use anyhow::Result;
 use cp_bundle::internal::spinner;
 
-use super::brute::{self, Reply};
+use super::brute::Reply;
 use super::{Failure, SHRINKING_TIME, SIMPLEST, Search};
 use crate::arena::Arena;
 use crate::cases::{Case, ShapeFile};
@@ -35,7 +35,7 @@ impl Search<'_> {
                     self.check_brute(&mut arena, &case);
                 }
             } else if let Some(failure) =
-                self.try_input(&mut arena, &case.input, self.problem.limits)?
+                self.try_input(file, &mut arena, &case.input, self.problem.limits)?
             {
                 let (verdict, name) = (failure.outcome.verdict, text::visible(&case.name));
                 println!("{verdict} {}: its case {name} fails", self.problem.name);
@@ -63,12 +63,14 @@ impl Search<'_> {
     }
 
     /// Nothing if the input passes, or if the brute force has no answer to it.
-    fn try_input(&self, arena: &mut Arena, input: &str, limits: Limits) -> Result<Option<Failure>> {
-        let reply = self
-            .brute
-            .as_ref()
-            .map(|it| brute::ask(arena, &it.program, input, self.short_patience()));
-        let expected = match reply.transpose().context("the brute force failed")? {
+    fn try_input(
+        &self,
+        file: &ShapeFile,
+        arena: &mut Arena,
+        input: &str,
+        limits: Limits,
+    ) -> Result<Option<Failure>> {
+        let expected = match self.ask_brute(file, arena, input)? {
             None => None,
             Some(Reply::Printed { text, .. }) => Some(text),
             Some(Reply::Overwhelmed(_) | Reply::Failed(_)) => return Ok(None),
@@ -85,7 +87,7 @@ impl Search<'_> {
         let (limits, mut best) = (self.limits_for_shrinking(&first), first.case.clone());
         file.shape.shrink(&first.case.input, Instant::now() + SHRINKING_TIME, &mut |input| {
             // A helper that fails now does not undo the failure that we have.
-            let failure = self.try_input(arena, input, limits).unwrap_or_default();
+            let failure = self.try_input(file, arena, input, limits).unwrap_or_default();
             let alike =
                 failure.filter(|it| way_of_failing(&it.outcome) == way_of_failing(&first.outcome));
             alike.map(|failure| best = failure.case).is_some()

@@ -21,6 +21,7 @@ use std::fmt;
 pub use draw::{Extreme, Reach};
 use syntax::{Kind, Name, Part, Sum};
 
+/// The legal inputs of one problem.
 #[derive(Clone, Debug)]
 pub struct Shape {
     whole: Part,
@@ -43,6 +44,7 @@ pub struct Error {
 }
 
 impl Shape {
+    /// Reads the text of a `.shape` file.
     pub fn parse(text: &str) -> Result<Self, Error> {
         parse::shape(text)
     }

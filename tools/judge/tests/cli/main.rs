@@ -11,6 +11,8 @@ mod projects;
 #[cfg(unix)]
 mod referees;
 mod running;
+mod scores;
+mod shapes;
 mod staleness;
 #[cfg(unix)]
 mod terminal;

@@ -12,6 +12,7 @@ use inputs::Inputs;
 use crate::judging::{Prepared, Rules, build_all, ensure_interactor};
 use crate::problem::Problem;
 use crate::program::Program;
+use crate::project::cargo::{Profile, make_runnable};
 use crate::project::{self, Helper, Member};
 use crate::search::{Brute, BruteIsTooSlow, Search};
 use crate::solution::{Origin, Solution};
@@ -126,10 +127,17 @@ impl Stress<'_> {
             )?,
         };
         let mut brute = self.brute().filter(|_| !matches!(inputs, Inputs::Kit(_)));
-        let generator =
-            if let Inputs::Generator(program, _) = &mut inputs { Some(program) } else { None };
-        let helpers = generator.into_iter().chain(brute.as_mut().map(|brute| &mut brute.program));
-        let _built = build_all(helpers, self.workspace, self.watched)?;
+        let (_generator, profile) = match &mut inputs {
+            Inputs::Generator(program, _) => {
+                (build_all([program].into_iter(), self.workspace, self.watched)?, Profile::Release)
+            }
+            // Here a crash only skips the input, which is better than a wrong answer to it.
+            _ => (Vec::new(), Profile::CheckedRelease),
+        };
+        let build = |brute: &mut Brute| {
+            make_runnable(&mut brute.program, self.workspace, &profile, self.watched)
+        };
+        let _brute = brute.as_mut().map(build).transpose()?;
         match self.search(&mut inputs, brute.as_ref()) {
             Err(error) if error.is::<BruteIsTooSlow>() => {
                 eprintln!("note: {error}, so the search goes on without it");

@@ -22,7 +22,7 @@ impl Stress<'_> {
         has_answers: bool,
         seed: u64,
     ) {
-        let Record { cases, skipped, slowest, peak_kib } = record;
+        let Record { cases, skipped, too_large, slowest, peak_kib } = record;
         let referee = &self.problem.referee;
         let (verdict, what) = if has_answers {
             (Verdict::Accepted, "agree with the brute force")
@@ -46,6 +46,11 @@ impl Stress<'_> {
             let path = text::path(&file.path);
             println!(
                 "  {path} is a guess: widen it where the statement allows more, such as n = 1"
+            );
+        }
+        if too_large > 0 {
+            println!(
+                "  {too_large} larger ones passed a limit, and may be illegal: fill in the upper bounds to be sure"
             );
         }
         if skipped > 0 {

@@ -103,7 +103,7 @@ impl Drawer<'_> {
             Plan::Small(reach) => match self.mood(reach, place) {
                 Mood::Neighbours { width, .. } => around_simplest(length + width - 2),
                 Mood::Spread => around_simplest(2 * length + reach.size),
-                Mood::Ends if !bounds.high.is_none() => {
+                Mood::Ends if bounds.high.is_some() => {
                     Window::inside(bounds, whole.high, length + 2)
                 }
                 Mood::Ends | Mood::Anywhere | Mood::Magnitudes => whole,

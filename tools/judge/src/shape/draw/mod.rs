@@ -40,17 +40,26 @@ pub struct Reach {
 /// One of the largest inputs.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Extreme {
+    /// Values from anywhere in their ranges.
     Random,
+    /// Each value at its upper bound.
     Upper,
+    /// Each value at its lower bound. Sizes are still at their upper one.
     Lower,
+    /// Arrays go from their lower bound to their upper one.
     Rising,
+    /// The reverse.
     Falling,
+    /// The deepest tree.
     Path,
+    /// The widest tree.
     Star,
+    /// As many tests as a `sum` allows.
     ManySmall,
 }
 
 impl Extreme {
+    /// What follows `largest/` in the name of its case.
     pub fn name(self) -> &'static str {
         match self {
             Self::Random => "random",
@@ -134,6 +143,7 @@ impl Shape {
         extremes
     }
 
+    /// The same input every time.
     pub fn draw_largest(&self, extreme: Extreme) -> Result<String, Error> {
         let (mut waste, mut attempt) = (0, 0);
         loop {

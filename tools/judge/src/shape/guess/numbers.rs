@@ -121,10 +121,15 @@ pub fn at_least(field: &Field, earlier: Slot) -> Option<Expr> {
     (gap >= 0).then(|| plus(earlier, gap.min(1)))
 }
 
-/// `a` or `a - 1`, if enough values show that the field never lies above the earlier one.
-pub fn at_most(field: &Field, earlier: Slot) -> Option<Expr> {
+/// `a` or `a - 1`, if the field never lies above the earlier one.
+pub fn never_above(field: &Field, earlier: Slot) -> Option<Expr> {
     let gap = field.seen.iter().map(|it| it.values[earlier].saturating_sub(it.value)).min()?;
-    (gap >= 0 && field.seen.len() >= EVIDENCE_FOR_KINDS).then(|| plus(earlier, -gap.min(1)))
+    (gap >= 0).then(|| plus(earlier, -gap.min(1)))
+}
+
+/// The same, for numbers. Statements mostly give the smaller first, so this takes more evidence.
+pub fn at_most(field: &Field, earlier: Slot) -> Option<Expr> {
+    never_above(field, earlier).filter(|_| field.seen.len() >= EVIDENCE_FOR_KINDS)
 }
 
 pub fn always_differs(field: &Field, earlier: Slot) -> bool {

@@ -68,7 +68,10 @@ pub fn graph(from: &Field, to: &Field, vertices: Slot, repeat: &Repeat) -> Optio
         graphs.iter().all(|(count, edges)| rules.broken_by(*count, edges).is_none())
     };
     let simple = GraphRules::default();
-    let mut rules = [simple, GraphRules { is_directed: true, ..simple }].into_iter().find(hold)?;
+    let directed = GraphRules { is_directed: true, ..simple };
+    // Any pairs at all are a multigraph, so that is only worth saying of one that is connected.
+    let multi = GraphRules { is_multi: true, is_connected: true, ..directed };
+    let mut rules = [simple, directed, multi].into_iter().find(hold)?;
     rules.is_connected = hold(&GraphRules { is_connected: true, ..rules });
     Some(rules)
 }

@@ -90,7 +90,7 @@ fn once(texts: Vec<String>) -> String {
     let is_once = |&letter: &char| texts.iter().all(|text| text.matches(letter).count() == 1);
     let is_prose = letters.iter().filter(|it| it.is_ascii_lowercase()).count() > FEW_LETTERS;
     let may_mark =
-        |&letter: &char| !".#-".contains(letter) && !(is_prose && letter.is_ascii_lowercase());
+        |&letter: &char| !(".#-".contains(letter) || is_prose && letter.is_ascii_lowercase());
     let marks: String = letters.iter().copied().filter(may_mark).filter(is_once).collect();
     if marks.len() < letters.len() { marks } else { String::new() }
 }

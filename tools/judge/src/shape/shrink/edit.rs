@@ -235,9 +235,9 @@ impl<'a> Writer<'a> {
         Some(())
     }
 
-    fn graph(&mut self, part: &Part, graph: &Graph, items: &[Value]) -> Option<()> {
-        let read_edge = |item| match item {
-            &Value::List(ref item) => {
+    fn graph<'v>(&mut self, part: &Part, graph: &Graph, items: &'v [Value]) -> Option<()> {
+        let read_edge = |item: &'v Value| match item {
+            Value::List(item) => {
                 Some(((self.ordinal(&item[0])?, self.ordinal(&item[1])?), item.get(2)))
             }
             _ => None,

@@ -37,9 +37,12 @@ impl Describer<'_> {
             !self.is_size[it] && visible.contains(&it) && self.ranges[it].high == range.high
         };
         let partners: Vec<Slot> = near.iter().rev().take(2).filter(is_alike).copied().collect();
-        if let Some(low) = partners.iter().find_map(|&partner| numbers::at_least(field, partner)) {
+        // A partner that may be negative would take away the field's own lower bound.
+        let mut floors =
+            partners.iter().filter(|&&it| self.ranges[it].low.is_some() || range.low.is_none());
+        if let Some(low) = floors.find_map(|&partner| numbers::at_least(field, partner)) {
             range.low = Some(low);
-        } else if let Some(high) = partners.first().and_then(|&it| numbers::at_most(field, it)) {
+        } else if let Some(high) = partners.iter().find_map(|&it| numbers::at_most(field, it)) {
             range.high = Some(high);
         } else if let Some(&partner) = partners.first()
             && range.high.is_some()
@@ -76,8 +79,10 @@ impl Describer<'_> {
                 self.expr(&length)
             }
             None => {
-                self.ranges[slot].low = Some(Expr::Constant(1));
-                self.names[slot].as_ref().map_or("1..".to_owned(), |name| format!("{name}: 1.."))
+                let high = earlier_words.last().and_then(|&it| numbers::never_above(field, it));
+                self.ranges[slot] = Range { high, ..numbers::size(field) };
+                let range = self.range(&self.ranges[slot].clone());
+                self.names[slot].as_ref().map_or(range.clone(), |name| format!("{name}: {range}"))
             }
         };
         let once = if is_repeated { String::new() } else { words::once_in_word(field) };

@@ -50,11 +50,11 @@ impl Describer<'_> {
         if !field.is_integer() {
             let is_grid =
                 is_alone && field.kind != FieldKind::Float && words::vocabulary(field).is_none();
-            return if is_grid {
-                once_rule(&words::once_in_grid(field, repeat))
-            } else {
-                String::new()
-            };
+            let once = if is_grid { words::once_in_grid(field, repeat) } else { String::new() };
+            // Rows of a grid differ by chance, but names and labels are mostly meant to.
+            let are_names = field.kind == FieldKind::Char || self.ranges[first].low.is_some();
+            let is_distinct = are_names && rules::has_distinct_rows(self.fields, columns, repeat);
+            return once_rule(&once) + if is_distinct { " distinct" } else { "" };
         }
         let uses_round = columns.iter().any(|&it| self.ranges[it].high == Some(Expr::Name(ROUND)));
         let is_sorted = is_alone && !uses_round && rules::is_sorted(field, repeat);
@@ -110,7 +110,11 @@ impl Describer<'_> {
         }
         let connected = if found.is_connected { " connected" } else { "" };
         let directed = if found.is_directed { " directed" } else { "" };
-        Some(format!("graph({name}, {}{label}){connected}{directed}", self.expr(&repeat.count)))
+        let multi = if found.is_multi { " multi" } else { "" };
+        Some(format!(
+            "graph({name}, {}{label}){connected}{directed}{multi}",
+            self.expr(&repeat.count)
+        ))
     }
 
     /// What follows the ends of an edge. It is described anew, since the ends have no names here.
