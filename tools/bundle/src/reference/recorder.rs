@@ -120,14 +120,14 @@ fn copy_with_recording(krate: &Crate, sources: &[PathBuf], folder: &Path) -> Res
 /// Turns `pub fn name(input: T) -> T { … }` into
 ///
 /// ```text
-/// pub fn name(input: T) -> T { /* calls `real` and records */ } fn real(input: T) -> T { … }
+/// pub fn name(input: T) -> T { /* calls `real` and records */ fn real(input: T) -> T { … } }
 /// ```
+///
+/// `real` stands inside, so that a `#[cfg]` on the macro holds for both.
 fn with_recording(root: &str) -> Option<String> {
     const STREAM: &str = "::proc_macro::TokenStream";
     let (tokens, mut edits) = (lex_alone(root)?, Edits::default());
-    for (number, MacroDefinition { kind, name, helpers, function }) in
-        MacroDefinition::all_in(&tokens).enumerate()
-    {
+    for MacroDefinition { kind, name, helpers, function } in MacroDefinition::all_in(&tokens) {
         let (parameter, argument, text) = match kind {
             MacroKind::Attribute => {
                 (format!("arguments: {STREAM},"), "arguments,", "arguments.to_string()")
@@ -138,13 +138,20 @@ fn with_recording(root: &str) -> Option<String> {
         let replacement = format!(
             "({parameter} input: {STREAM}) -> {STREAM} {{ \
                 let given = ({text}, input.to_string()); \
-                let output: {STREAM} = __cp_bundle_real{number}({argument} input); \
+                let output: {STREAM} = __cp_bundle_real({argument} input); \
                 __cp_bundle_record([\"{kind:?}\".into(), {name:?}.into(), {helpers:?}.into(), given.0, given.1, output.to_string()]); \
-                output \
-            }} fn __cp_bundle_real{number}"
+                return output; \
+                fn __cp_bundle_real"
         );
         let after_name = function[0].origin.offset + function[0].text.len();
-        edits.adopt(vec![Edit { bytes: after_name..after_name, replacement }]);
+        let next = tokens
+            .iter()
+            .find(|token| token.origin.offset > function[function.len() - 1].origin.offset);
+        let end = next.map_or(root.len(), |next| next.origin.offset - next.before.len());
+        edits.adopt(vec![
+            Edit { bytes: after_name..after_name, replacement },
+            Edit { bytes: end..end, replacement: "\n}".to_owned() },
+        ]);
     }
     Some(edits.apply(root)?.0 + RECORD_FUNCTION)
 }

@@ -93,12 +93,14 @@ fn upper_bound(field: &Field, at: Setting) -> Option<Expr> {
         }
         _ => outside_row.filter(|&slot| always(field, |it| it.value <= it.values[slot])).collect(),
     };
+    let is_reached = |slot: Slot| field.seen.iter().any(|it| it.value == it.values[slot]);
     // The number of edges, queries or tests bounds nothing but the input's length.
     let is_own_count = |slot| at.count == Some(&Expr::Name(slot));
+    narrow(&mut above, |slot| at.fields[slot].is_named(&["n"]) && is_reached(slot));
     narrow(&mut above, |slot| !is_own_count(slot));
     above.retain(|&slot| !is_own_count(slot) || at.fields[slot].is_named(&["n"]));
     above.retain(|&slot| !(at.is_size[slot] && at.fields[slot].counts_queries()));
-    narrow(&mut above, |slot| field.seen.iter().any(|it| it.value == it.values[slot]));
+    narrow(&mut above, is_reached);
     narrow(&mut above, |slot| at.is_size[slot] || at.fields[slot].is_named(&["n"]));
 
     let starts_at_0 = field.values().any(|value| value == 0);

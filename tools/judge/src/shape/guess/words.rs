@@ -64,6 +64,12 @@ pub fn are_numerals(field: &Field) -> bool {
     !is_binary && field.seen.iter().all(|it| is_numeral(&it.token))
 }
 
+/// Whether the words are decimals, which a solution may read as text to keep them exact.
+pub fn are_decimals(field: &Field) -> bool {
+    let is_decimal = |token: &str| token.contains('.') && token.parse::<f64>().is_ok();
+    !field.seen.is_empty() && field.seen.iter().all(|it| is_decimal(&it.token))
+}
+
 /// The few words that the field repeats, such as `AND` and `OR`.
 pub fn vocabulary(field: &Field) -> Option<Vec<&str>> {
     let words: BTreeSet<&str> = field.seen.iter().map(|it| it.token.as_str()).collect();

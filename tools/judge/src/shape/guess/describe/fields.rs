@@ -13,6 +13,7 @@ impl Describer<'_> {
         let text = match field.kind {
             _ if field.is_integer() => self.integer(slot, row, count),
             FieldKind::Float => numbers::decimals(field),
+            _ if words::are_decimals(field) => numbers::decimals(field),
             _ => return self.word(slot, count.is_some()),
         };
         self.names[slot].as_ref().map_or_else(|| text.clone(), |name| format!("{name}: {text}"))
