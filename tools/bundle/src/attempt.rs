@@ -1,13 +1,14 @@
 //! Carrying out the attempts of one edition, for which the program is built and loaded once.
 
 use std::cell::OnceCell;
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, ensure};
 
 use crate::assemble::Assembler;
 use crate::disk::canonical;
 use crate::graph::Edition;
+use crate::ids::CrateId;
 use crate::link::ModuleNames;
 use crate::load::{load, unnamed};
 use crate::machines::Machines;
@@ -67,14 +68,17 @@ impl BundleInputs<'_> {
                 let ir = Pending::spawn(scope, move || {
                     if checks { reference.into_ir() } else { Ok(Vec::new()) }
                 });
-                let made = self.load_and_make(&rustc, &findings, &ir, strategy, history);
+                let made = self.make_with_fewest_crates(&rustc, &findings, &ir, strategy, history);
                 ir.into_result().and(made)
             })
         };
         attempts().map_err(|error| self.unless_dropped_is_missed(error))
     }
 
-    fn load_and_make(
+    /// A large library of the user's may depend on rand, and so on libc and zerocopy, which take
+    /// seconds to read. So the published crates of a library are only read once some of its code
+    /// turns out to stay. The comparison would miss nothing in them, and without it all are read.
+    fn make_with_fewest_crates(
         &self,
         rustc: &Rustc,
         findings: &Findings,
@@ -82,18 +86,47 @@ impl BundleInputs<'_> {
         strategy: &Strategy,
         history: &mut History,
     ) -> Result<()> {
+        let users = if self.checks { vec![CrateId::SOLUTION] } else { self.graph.ids().collect() };
+        let mut unread = self.graph.published_apart_from_those_of(users);
+        while let Some(fewer) =
+            self.load_and_make(&unread, rustc, findings, cargos_ir, strategy, history)?
+        {
+            unread = fewer;
+        }
+        Ok(())
+    }
+
+    /// If it cannot do without some of the `unread` crates, it returns those that it still can.
+    fn load_and_make(
+        &self,
+        unread: &BTreeSet<CrateId>,
+        rustc: &Rustc,
+        findings: &Findings,
+        cargos_ir: &Pending<Vec<String>>,
+        strategy: &Strategy,
+        history: &mut History,
+    ) -> Result<Option<BTreeSet<CrateId>>> {
         let BundleInputs { workspace, graph, judge, .. } = *self;
         self.progress.say(format_args!("reading the libraries"));
         let root = canonical(workspace.root());
         let mut environment = Environment::new(graph, cfgs_in(&judge.flags));
         let mut sources = Sources::new(&root, self.disk, &findings.migration.edits);
-        let tree = load(&mut environment, &mut sources, &findings.recordings, |_| true)?;
+        let tree =
+            load(&mut environment, &mut sources, &findings.recordings, |id| !unread.contains(&id))?;
         let mut named = unnamed::words(&tree, graph);
         named.retain(|word| self.dropped.contains(word));
         ensure!(named.is_empty(), NamedAfterAll(named));
 
         let here = rustc.machine(&workspace.cache())?;
         let analysis = Analysis::new(&tree, graph, Machines::new(here, &judge.systems));
+        if !unread.is_empty() {
+            let live = analysis.live(&analysis.first_plan());
+            let in_use = tree.ids().filter(|&id| live.has(id)).map(|id| tree[id].krate);
+            let spare = graph.published_apart_from_those_of(BTreeSet::from_iter(in_use));
+            if !unread.is_subset(&spare) {
+                return Ok(Some(unread & &spare));
+            }
+        }
         let assembler = Assembler {
             analysis: &analysis,
             environment: &environment,
@@ -116,10 +149,14 @@ impl BundleInputs<'_> {
             let result = maker.make(next.pruning);
             // If the user's own code does not compile, no other attempt can help.
             cargos_ir.get()?;
-            history.tried.push((next, self.outcome_of(&result)));
+            let outcome = self.outcome_of(&result);
+            if matches!(outcome, Outcome::Failed | Outcome::Unconfirmed) && !unread.is_empty() {
+                return Ok(Some(BTreeSet::new()));
+            }
+            history.tried.push((next, outcome));
             history.results.push(result);
         }
-        Ok(())
+        Ok(None)
     }
 
     fn unless_dropped_is_missed(&self, error: anyhow::Error) -> anyhow::Error {

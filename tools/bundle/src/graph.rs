@@ -148,6 +148,21 @@ impl Graph {
         seen
     }
 
+    /// The inlined third-party crates that none of `users` needs, other than through another crate
+    /// of the workspace.
+    pub fn published_apart_from_those_of(
+        &self,
+        users: impl IntoIterator<Item = CrateId>,
+    ) -> BTreeSet<CrateId> {
+        let direct = users.into_iter().flat_map(|user| self[user].dependencies.values());
+        let published = BTreeSet::from_iter(direct.filter(|&&id| self[id].is_third_party()));
+        let needed =
+            BTreeSet::from_iter(published.into_iter().flat_map(|&id| self.visible_from(id)));
+        let is_inlined =
+            |id: &CrateId| self[*id].is_third_party() && self[*id].role == Role::Inlined;
+        self.ids().filter(|id| is_inlined(id) && !needed.contains(id)).collect()
+    }
+
     /// Every crate after its dependencies, which see fewer crates than it does.
     pub fn dependencies_first(&self) -> Vec<CrateId> {
         let mut order = Vec::from_iter(self.ids());

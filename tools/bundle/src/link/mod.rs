@@ -76,7 +76,8 @@ impl<'a, 's> Linker<'a, 's> {
         let mut libraries = Vec::new();
         for krate in graph
             .ids()
-            .filter(|&id| graph[id].role == Role::Inlined && self.live.has(tree.root(id)))
+            .filter(|&id| graph[id].role == Role::Inlined)
+            .filter(|id| tree.roots[id.0].is_some_and(|root| self.live.has(root)))
         {
             let braces = self.braces(tree.root(krate), &mut Vec::new())?;
             let mut tokens = quote(&format!("mod {}", self.modules.of(krate)), braces.origin);

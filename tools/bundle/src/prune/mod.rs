@@ -180,8 +180,8 @@ impl<'a> Analysis<'a> {
             .filter(|&user| self.graph[user].dependencies.values().any(|&id| id == krate));
         krate == CrateId::SOLUTION
             || users.any(|user| {
-                self.tree.subtree(self.tree.root(user)).into_iter().any(names_it)
-                    && self.is_linked(user)
+                let code = self.tree.roots[user.0].map(|root| self.tree.subtree(root));
+                code.into_iter().flatten().any(names_it) && self.is_linked(user)
             })
     }
 

@@ -3,11 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context as _, Result, anyhow, bail};
+use syn::parse::Parse;
 
 use super::cfg::Truth;
 use super::{Context, Settler};
 use crate::limits::Excessive;
 use crate::syntax::attribute::comma_separated;
+use crate::syntax::parse;
 use crate::syntax::path::Path;
 use crate::syntax::{Docs, FileId, Kind, Text, Token, Tokens, macro_call_at, quote};
 
@@ -86,7 +88,7 @@ impl Settler<'_, '_> {
                 self.file = outer;
                 self.including.pop();
                 let tokens = tokens?;
-                return Ok(Some(if tokens.len() == 1 {
+                return Ok(Some(if tokens.len() == 1 || are_items(&tokens) {
                     tokens
                 } else {
                     vec![Token::group("(", tokens, arguments.origin)]
@@ -165,6 +167,13 @@ impl Settler<'_, '_> {
         let path = std::path::Path::new(value);
         path.is_absolute() && path.parent().is_some() && self.sources.disk.exists(path)
     }
+}
+
+/// Whether an included file holds items, as one does for a `mod` inside a function. Otherwise it
+/// holds one expression.
+pub(super) fn are_items(tokens: &[Token]) -> bool {
+    tokens.last().is_some_and(|last| last.is_any(&[";", "{"]))
+        && parse::prefix(tokens, syn::Expr::parse).is_none_or(|(_, length)| length < tokens.len())
 }
 
 fn first_of(arguments: &Token) -> &[Token] {

@@ -158,7 +158,10 @@ impl Settler<'_, '_> {
             && let Some(mut value) = self.builtin(&path, arguments, context)?
         {
             value[0].before = first.before.clone();
-            return Ok((value, length + 2));
+            // The `;` after a call that makes items goes with the call.
+            let has_end = tokens.get(length + 2).is_some_and(|next| next.is(";"));
+            let extra = usize::from(has_end && builtin::are_items(&value));
+            return Ok((value, length + 2 + extra));
         }
         if !is_member
             && context == Context::Code

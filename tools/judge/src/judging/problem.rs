@@ -98,7 +98,7 @@ impl<'a> Judging<'a> {
             Ok(solution) => {
                 self.reporter.report(Event::Built { problem })?;
                 for text in solution.bundle().iter().flat_map(|bundle| &bundle.facts.notes) {
-                    self.reporter.report(Event::Note { problem: &problem.name, text })?;
+                    self.reporter.report(Event::BundleNote { problem: &problem.name, text })?;
                 }
                 for text in &solution.warnings() {
                     self.reporter.report(Event::SolutionWarning { text })?;

@@ -25,6 +25,11 @@ pub enum Event<'a> {
         problem: &'a str,
         text: &'a str,
     },
+    /// Advice about its crates. The problems of one package all get the same.
+    BundleNote {
+        problem: &'a str,
+        text: &'a str,
+    },
     Warning {
         text: &'a str,
     },
@@ -76,7 +81,7 @@ pub trait Reporter {
 /// Prints what is no result on standard error, as every reporter does.
 fn print_message(event: &Event, shows_notes: bool) {
     match event {
-        Event::Note { problem, text } if shows_notes => {
+        Event::Note { problem, text } | Event::BundleNote { problem, text } if shows_notes => {
             eprintln!("note: {problem}: {}", text::visible(text))
         }
         Event::Warning { text } | Event::SolutionWarning { text } => {

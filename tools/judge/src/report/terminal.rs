@@ -1,5 +1,7 @@
 //! Verdicts for a person: a line for each case, more for a failure, and a total.
 
+use std::collections::HashSet;
+
 use anstream::println;
 use anyhow::Result;
 
@@ -21,6 +23,7 @@ pub struct Terminal {
     evidence: Evidence,
     /// Of the current problem.
     shown_failures: usize,
+    shown_notes: HashSet<String>,
 }
 
 impl Terminal {
@@ -33,6 +36,7 @@ impl Terminal {
             case_width: 0,
             evidence,
             shown_failures: 0,
+            shown_notes: HashSet::new(),
         }
     }
 
@@ -51,7 +55,8 @@ impl Terminal {
 
 impl Reporter for Terminal {
     fn report(&mut self, event: Event) -> Result<()> {
-        print_message(&event, self.shows_notes);
+        let is_repeat = matches!(event, Event::BundleNote { text, .. } if !self.shown_notes.insert(text.to_owned()));
+        print_message(&event, self.shows_notes && !is_repeat);
         let widest =
             |names: &[String]| names.iter().map(|name| name.chars().count()).max().unwrap_or(0);
         match event {
@@ -76,6 +81,7 @@ impl Reporter for Terminal {
             }
             Event::Finished { tally } => println!("{tally}"),
             Event::Note { .. }
+            | Event::BundleNote { .. }
             | Event::Warning { .. }
             | Event::SolutionWarning { .. }
             | Event::Error { .. }
