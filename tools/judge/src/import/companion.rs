@@ -142,7 +142,7 @@ impl Details {
                     ),
                 )
             }
-            "abc" | "arc" | "agc" if index.strip_prefix('_').is_some_and(is_index) => {
+            "abc" | "arc" | "agc" | "ahc" if index.strip_prefix('_').is_some_and(is_index) => {
                 ("atcoder", format!("https://atcoder.jp/contests/{prefix}{number}/tasks/{name}"))
             }
             _ => return Details::default(),

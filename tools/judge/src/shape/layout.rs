@@ -28,6 +28,10 @@ pub struct Mark {
 
 impl Layout {
     pub fn token(&mut self, token: &[u8]) {
+        // Doubling, as a `Vec` does by itself, would ask for 512 MiB to hold a little over 256.
+        if self.bytes.capacity() - self.bytes.len() < token.len() + 2 {
+            self.bytes.reserve_exact(token.len() + 256 + self.bytes.len() / 8);
+        }
         if self.line == Line::HasTokens {
             self.bytes.push(b' ');
         }

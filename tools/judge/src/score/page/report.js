@@ -106,6 +106,15 @@ function columns() {
 }
 
 let chosen = null;
+let showsPicture = false;
+
+// Visualisers draw up to 1,000 pixels wide, and the sandbox hides how wide. So a picture gets a
+// frame of that width, scaled down to the room that there is.
+function fitFrame() {
+  const scale = showsPicture ? Math.min(1, byId("window").clientWidth / 1040) : 1;
+  const size = `${100 / scale}%`;
+  Object.assign(byId("frame").style, { width: size, height: size, transform: `scale(${scale})` });
+}
 
 function choose(it) {
   chosen?.row.classList.remove("chosen");
@@ -119,7 +128,11 @@ function choose(it) {
     ["Output", file("out", `${it.name}.txt`)],
     ["Standard error", file("err", `${it.name}.txt`)],
   ];
-  const show = (address) => (byId("frame").src = address);
+  const show = (address) => {
+    byId("frame").src = address;
+    showsPicture = address.startsWith("pictures/");
+    fitFrame();
+  };
   byId("views").replaceChildren(
     ...views.map(([title, address]) => element("button", { onclick: () => show(address) }, title)),
   );
@@ -175,6 +188,7 @@ document.onkeydown = (event) => {
   next.row.scrollIntoView({ block: "nearest" });
 };
 
+window.onresize = fitFrame;
 showSummary();
 showRuns();
 showCases();
