@@ -10,6 +10,7 @@ use crate::project::{Helper, Member};
 use crate::shape::guess::reading_code;
 use crate::{cases, text};
 
+const STILL_TO_DO: &str = r#"todo!("print the answer");"#;
 const GENERATOR: &str = include_str!("../../templates/helpers/gen.rs.in");
 
 /// Fails if the problem has that helper already.
@@ -18,6 +19,12 @@ pub fn ensure_none(member: &Member, helper: Helper) -> Result<()> {
         Some(path) => bail!("{} exists already, and is left alone", text::path(&path)),
         None => Ok(()),
     }
+}
+
+/// Whether the problem has a brute force that is more than what [`add`] started it with.
+pub fn has_written_brute(member: &Member) -> bool {
+    let source = member.helper(Helper::Brute).map(|path| cases::read(&path).unwrap_or_default());
+    source.is_some_and(|source| !source.contains(STILL_TO_DO))
 }
 
 /// Returns the new file.
@@ -42,7 +49,7 @@ fn brute_force(solution: &str) -> String {
         "//! A slow and sure answer, which `cp-judge stress` compares the solution with.\n\
          //! Let it panic on an input that the statement forbids, and that input is skipped.\n\
          #![allow(unused)]\n\n\
-         {}fn main() {{\n{}    todo!(\"print the answer\");\n}}\n",
+         {}fn main() {{\n{}    {STILL_TO_DO}\n}}\n",
         paragraph(&code.items),
         paragraph(&code.body),
     )

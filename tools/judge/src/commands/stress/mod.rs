@@ -9,6 +9,7 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 use inputs::Inputs;
 
+use crate::import::helpers;
 use crate::judging::{Prepared, Rules, build_all, ensure_interactor};
 use crate::problem::Problem;
 use crate::program::Program;
@@ -96,7 +97,7 @@ pub fn on_request(name: &str) -> Result<bool> {
 pub fn briefly(member: Member, prepared: &Prepared, watched: &mut Watchlist) -> Result<bool> {
     watched
         .add([Helper::Brute, Helper::Generator].into_iter().flat_map(|it| member.helper_paths(it)));
-    if member.helper(Helper::Brute).is_none() || member.kit().is_some() {
+    if !helpers::has_written_brute(&member) || member.kit().is_some() {
         return Ok(true);
     }
     let options = &Options { seconds: SHORT_TIME, ..Options::default() };
