@@ -123,13 +123,21 @@ impl Walker<'_> {
     fn walk(&mut self, tokens: &[Token]) {
         let outer = self.mode;
         self.declare_imports(tokens);
-        let mut index = 0;
+        let (mut index, mut ends_with_a_block) = (0, false);
         while index < tokens.len() {
+            let is_attribute = tokens[index].is("#");
             index += self.step(&tokens[..index], &tokens[index..]);
+            let next_is = |texts: &[&str]| tokens.get(index).is_some_and(|next| next.is_any(texts));
+            if is_attribute {
+                ends_with_a_block =
+                    next_is(&["if", "for", "while", "loop", "match", "unsafe", "{"]);
+            }
             // An item or a statement ends here, and so does the reach of its attributes.
-            let is_item = self.mode.condition != outer.condition
-                && tokens[index - 1].is("{")
-                && tokens.get(index).is_some_and(|next| next.is_any(&["#", "fn", "let", "pub"]));
+            let is_word_next = tokens.get(index).is_some_and(|next| next.kind == Kind::Ident);
+            let starts_anew = next_is(&["#", "fn", "let", "pub"])
+                || ends_with_a_block && is_word_next && !next_is(&["else", "in", "as"]);
+            let is_item =
+                self.mode.condition != outer.condition && tokens[index - 1].is("{") && starts_anew;
             if tokens[index - 1].is(";") || is_item {
                 self.mode = outer;
             }
