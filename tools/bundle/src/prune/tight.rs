@@ -165,8 +165,11 @@ impl Tight {
 
         let could_apply =
             |header: &Header| header.subjects.iter().all(|set| set.iter().any(|&id| live.has(id)));
+        // One that was asked for and is still missing is for another machine. It would stay the
+        // best fit for ever, and hide the one that is meant.
+        let is_missing = |id: NodeId| !live.has(id) && !self.wanted_impls.contains(&id);
         let missing = Vec::from_iter(
-            analysis.effects.iter().filter(|(id, header)| !live.has(*id) && could_apply(header)),
+            analysis.effects.iter().filter(|(id, header)| is_missing(*id) && could_apply(header)),
         );
         let has_member = |id: NodeId, test: &dyn Fn(&str) -> bool| {
             tree[id].children.iter().any(|&member| test(tree[member].name()))
