@@ -1,7 +1,8 @@
 //! What stays of a library, in programs held in memory.
 
-use super::{Instance, Tight};
-use crate::fixture::{assert_bundles_to, bundled_by, one_line};
+use super::uses::Use;
+use super::{Condition, Instance, Need, Tight};
+use crate::fixture::{analyzed, assert_bundles_to, bundled_by, one_line};
 
 #[test]
 fn what_no_path_reaches_goes() {
@@ -110,4 +111,19 @@ fn of_the_impls_that_one_macro_writes_only_the_instantiated_one_stays() {
     let expected = "fn main() { lib::Bits::bits(0u16); }
         mod lib { pub trait Bits { fn bits(self) -> u32; } impl Bits for u16 { fn bits(self) -> u32 { <u16>::BITS } } }";
     assert_eq!(tight(program, &[("<u16 as lib::Bits>::bits", 2)]), one_line(expected));
+}
+
+#[test]
+fn a_cfg_on_an_if_does_not_reach_the_next_statement() {
+    let program = "//- app
+        fn main() { #[cfg(windows)] if x.first() {} else { x.second() } if x.after() {} }";
+    let unconditional = analyzed(program, |analysis, _, _| {
+        let uses = analysis.tree.ids().flat_map(|id| analysis.uses(id));
+        let method = |usage: &Use| match &usage.need {
+            Need::Member(name) if usage.condition == Condition::Here => Some(name.clone()),
+            _ => None,
+        };
+        Vec::from_iter(uses.filter_map(method))
+    });
+    assert_eq!(unconditional, ["after"]);
 }
