@@ -66,8 +66,10 @@ impl<'a> Program<'a> {
         self.modules[symbol.module].definitions.get(symbol.name).copied()
     }
 
+    /// LLVM's own functions always are. One may have come with a shim from another module.
     pub fn is_declared(&self, symbol: Symbol) -> bool {
-        self.modules[symbol.module].declarations.contains_key(symbol.name)
+        symbol.name.starts_with("llvm.")
+            || self.modules[symbol.module].declarations.contains_key(symbol.name)
     }
 
     pub fn lines(&self, symbol: Symbol<'a>) -> Vec<Line<'a>> {

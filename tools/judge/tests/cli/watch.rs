@@ -2,7 +2,9 @@
 
 use serde_json::json;
 
-use crate::workspace::{ECHO, Workspace, eventually, prints};
+#[cfg(unix)]
+use crate::workspace::prints;
+use crate::workspace::{ECHO, Workspace, eventually};
 
 #[test]
 fn watching_follows_sources_libraries_settings_and_cases_of_this_problem_only() {
