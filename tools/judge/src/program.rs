@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::str::FromStr;
 
+use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
 
 /// A command line, run without a shell.
@@ -30,6 +31,12 @@ impl FromStr for Program {
 impl Program {
     pub fn at(path: &Path) -> Program {
         Program { words: Vec::new(), folder: None, variables: BTreeMap::new() }.with_path(path)
+    }
+
+    /// A command line from a manifest, which runs in that package's `folder`.
+    pub fn from_setting(line: &str, folder: &Path) -> Result<Program> {
+        let program = line.parse::<Program>().map_err(|error| anyhow!("{line:?}: {error}"))?;
+        Ok(program.in_folder(folder))
     }
 
     pub fn with_argument(mut self, word: impl Into<String>) -> Program {

@@ -100,6 +100,10 @@ impl<'a> Judging<'a> {
         Ok(())
     }
 
+    fn warn(&mut self, text: &str) -> Result<()> {
+        self.reporter.report(Event::Warning { text })
+    }
+
     /// Counts and reports a problem or a case that could not be judged.
     fn fail(&mut self, problem: &str, case: Option<&str>, error: &anyhow::Error) -> Result<()> {
         self.tally.count_failure(problem, case);

@@ -41,7 +41,7 @@ impl<'a> Judging<'a> {
             self.reporter.report(Event::Note { problem: &problem.name, text })?;
         }
         for text in &problem.warnings() {
-            self.reporter.report(Event::Warning { text })?;
+            self.warn(text)?;
         }
         let stored = self.find_cases(&problem)?;
         let Some(solution) = self.build(subject, &problem)? else { return Ok(None) };
@@ -68,7 +68,7 @@ impl<'a> Judging<'a> {
         let Found { cases, strays } = problem.cases.find()?;
         for stray in strays {
             let text = format!("{} fits no layout of cases, and is not judged", text::path(&stray));
-            self.reporter.report(Event::Warning { text: &text })?;
+            self.warn(&text)?;
         }
         // Such a problem has no cases, but there may still be a compile error to show.
         let lacks_interactor = problem.is_interactive && problem.referee.interactor.is_none();

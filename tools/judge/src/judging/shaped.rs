@@ -114,10 +114,6 @@ impl Judging<'_> {
         }
         Ok(())
     }
-
-    fn warn(&mut self, text: &str) -> Result<()> {
-        self.reporter.report(Event::Warning { text })
-    }
 }
 
 /// A drawn input has no file, so one that fails gets one.

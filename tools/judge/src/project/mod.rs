@@ -36,7 +36,12 @@ pub fn root(workspace: &Workspace) -> &Path {
 }
 
 pub fn samples_folder(workspace: &Workspace, name: &str) -> PathBuf {
-    name.split('/').fold(root(workspace).join("samples"), |folder, step| folder.join(step))
+    folder_of(name, root(workspace).join("samples"))
+}
+
+/// The folder under `parent` for the problem `name`, which may be `PACKAGE/BINARY`.
+pub fn folder_of(name: &str, parent: PathBuf) -> PathBuf {
+    name.split('/').fold(parent, |folder, step| folder.join(step))
 }
 
 /// Where the judge keeps things between runs.

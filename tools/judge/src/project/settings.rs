@@ -3,7 +3,7 @@
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use cp_bundle::internal::Binary;
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
@@ -117,8 +117,7 @@ impl Settings {
     /// Its programs run in `folder`.
     pub fn referee(&self, folder: &Path) -> Result<Referee> {
         let opponent = |line: &str, convention| {
-            let program = line.parse::<Program>().map_err(|error| anyhow!("{line:?}: {error}"))?;
-            anyhow::Ok(Some(Opponent { program: program.in_folder(folder), convention }))
+            anyhow::Ok(Some(Opponent { program: Program::from_setting(line, folder)?, convention }))
         };
         let as_kattis = |flags: &str| {
             shlex::split(flags)

@@ -1,7 +1,6 @@
 //! Running one case, and getting its score and its picture.
 
-use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::time::Duration;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -158,11 +157,10 @@ fn ask(
     input: &Path,
     output: &Path,
 ) -> Result<Said> {
-    let job = Job { program: scorer.with_path(input).with_path(output), limits: HELPER_LIMITS };
-    let stdout: PathBuf = arena.place("stdout");
-    let run = arena.runner.run(job, None, &stdout, MOST_OUTPUT as u64)?;
+    let scorer = scorer.with_path(input).with_path(output);
+    let (run, stdout) = arena.run(&scorer, "", HELPER_LIMITS, MOST_OUTPUT)?;
     // Standard output goes last, since the last score is the one that counts.
-    let text = format!("{}\n{}", run.stderr, String::from_utf8_lossy(&fs::read(stdout)?));
+    let text = format!("{}\n{}", run.stderr, String::from_utf8_lossy(&stdout));
     Ok(Said { role, end: run.end, text })
 }
 

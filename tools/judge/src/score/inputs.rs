@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Stdio;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use cp_bundle::internal::{Scratch, atomic, spinner};
 
 use super::Tools;
@@ -35,9 +35,9 @@ pub fn in_folder(folder: &Path, count: Option<usize>) -> Result<Vec<Input>> {
     let mut inputs = Vec::from_iter(paths.map(named));
     ensure!(!inputs.is_empty(), "there are no inputs in {}", text::path(folder));
     inputs.sort_by_cached_key(|input| (cases::natural_order(&input.name), input.name.clone()));
-    for pair in inputs.windows(2) {
+    if let Some(pair) = inputs.windows(2).find(|pair| pair[0].name == pair[1].name) {
         let [first, second] = [0, 1].map(|at| text::path(&pair[at].path));
-        ensure!(pair[0].name != pair[1].name, "{first} and {second} would be one case; rename one");
+        bail!("{first} and {second} would be one case; rename one");
     }
     inputs.truncate(count.unwrap_or(usize::MAX));
     Ok(inputs)

@@ -36,9 +36,6 @@ pub fn ask(arena: &mut Arena, helper: &Program, input: &str, patience: Duration)
     let limits = Limits { time: patience, memory_kib: 4 << 20, stack_kib: 512 << 10 };
     let (Run { end, time, peak_kib, stderr, .. }, output) =
         arena.run(helper, input, limits, MOST_OUTPUT)?;
-    let mut last_words = text::tail(stderr.trim_start_matches('\n'), SHOWN_LINES);
-    last_words.retain(|line| !line.contains("RUST_BACKTRACE"));
-    let last_words = last_words.join("\n");
     Ok(match end {
         End::Exited(0) => Reply::Printed {
             text: cases::decode(&output).context("its output cannot be read")?,
@@ -50,6 +47,10 @@ pub fn ask(arena: &mut Arena, helper: &Program, input: &str, patience: Duration)
         _ if peak_kib > limits.memory_kib || stderr.contains("memory allocation of") => {
             Reply::Overwhelmed("(it ran out of memory)".to_owned())
         }
-        _ => Reply::Failed(format!("({end})\n{last_words}").trim_end().to_owned()),
+        _ => {
+            let mut last_words = text::tail(stderr.trim_start_matches('\n'), SHOWN_LINES);
+            last_words.retain(|line| !line.contains("RUST_BACKTRACE"));
+            Reply::Failed(format!("({end})\n{}", last_words.join("\n")).trim_end().to_owned())
+        }
     })
 }

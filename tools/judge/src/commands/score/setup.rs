@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use anyhow::{Context, Result, anyhow, ensure};
+use anyhow::{Context, Result, ensure};
 use cp_bundle::Workspace;
 
 use super::Options;
@@ -48,8 +48,7 @@ impl<'a> Contest<'a> {
         let root = workspace.map_or(here.clone(), |workspace| project::root(workspace).to_owned());
         let cache = workspace.map_or(here.join("target/cp-judge"), project::cache);
         let homes = Vec::from_iter(member.iter().map(Member::folder).chain([root.clone(), here]));
-        let home =
-            problem.name.split('/').fold(root.join("scores"), |folder, step| folder.join(step));
+        let home = project::folder_of(&problem.name, root.join("scores"));
         Ok(Contest {
             options,
             workspace,
@@ -145,12 +144,8 @@ impl<'a> Contest<'a> {
             settings.scorer.is_none() || settings.tester.is_none(),
             "{manifest} sets both `scorer` and `tester`; keep one"
         );
-        let program = |line: &String| {
-            let program = line
-                .parse::<Program>()
-                .map_err(|error| anyhow!("{manifest}: {line:?}: {error}"))?;
-            anyhow::Ok(program.in_folder(&member.folder()))
-        };
+        let program =
+            |line: &String| Program::from_setting(line, &member.folder()).context(manifest.clone());
         Ok((
             settings.scorer.as_ref().map(program).transpose()?,
             settings.tester.as_ref().map(program).transpose()?,
