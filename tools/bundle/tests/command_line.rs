@@ -181,7 +181,7 @@ fn crates_that_the_judge_provides_are_left_out() {
 }
 
 #[test]
-fn a_difference_that_the_edition_forces_gets_a_warning_and_one_of_ours_no_file() {
+fn a_difference_that_any_single_file_has_gets_a_warning() {
     let bundle = |library: &str, flags: &[&str]| {
         let app = "//- app lib\nfn main() { println!(\"{}\", lib::value()); }";
         let project = Project::from_text(&format!("{app}\n//- lib\n{library}"));
@@ -195,7 +195,8 @@ fn a_difference_that_the_edition_forces_gets_a_warning_and_one_of_ours_no_file()
 
     let quotes = "macro_rules! text { ($path:path) => { stringify!($path) } }
         pub fn value() -> &'static str { text!(crate::value) }";
-    bundle(quotes, &[]).assert_refused_with(&["lib/src/lib.rs:2", "--no-check"]);
+    let warnings = bundle(quotes, &[]).succeeded().stderr;
+    assert!(warnings.starts_with("warning: not confirmed: lib/src/lib.rs:2"), "{warnings}");
     let warnings = bundle(quotes, &["--no-check"]).succeeded().stderr;
     assert!(warnings.contains("lib/src/lib.rs:2: a macro turns this path into text"), "{warnings}");
 }

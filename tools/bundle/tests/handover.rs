@@ -206,3 +206,26 @@ fn the_judges_own_compiler_is_used_where_rustup_has_it() {
     project.write("app/src/main.rs", "fn main() {\n    1u32.strict_add(2);\n}");
     bundle().assert_refused_with(&["main.rs:2", minor]);
 }
+
+#[cfg(unix)]
+#[test]
+fn a_dependency_that_the_judge_needs_and_that_cannot_be_had_means_no_file() {
+    let project = Project::from_text(
+        "//- app\n//+ [target.'cfg(windows)'.dependencies]\n//+ handles = '1'
+fn main() { #[cfg(windows)] handles::open(); }",
+    );
+    // A registry of our own, which lists the crate and lacks its file.
+    let entry = format!(
+        r#"{{"name":"handles","vers":"1.0.0","deps":[],"cksum":"{}","features":{{}}}}"#,
+        "0".repeat(64)
+    );
+    project.write("registry/index/ha/nd/handles", entry);
+    project.write(
+        ".cargo/config.toml",
+        "source.crates-io.replace-with = 'own'\nsource.own.local-registry = 'registry'",
+    );
+    project.bundle(&["--judge", "codeforces"]).assert_refused_with(&["handles", "cfg(windows)"]);
+    project.bundle(&["--judge", "baekjoon"]).succeeded();
+    project.write("app/src/main.rs", "fn main() {}");
+    project.bundle(&["--judge", "codeforces"]).succeeded();
+}

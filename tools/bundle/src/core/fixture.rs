@@ -68,6 +68,7 @@ fn parse(text: &str) -> (Graph, Memory) {
         macro_dependencies: Vec::new(),
         cfgs: BTreeSet::from([r#"feature="on""#.to_owned()]),
         env: BTreeMap::new(),
+        systems: Default::default(),
     });
     (Graph { crates: crates.collect() }, memory)
 }

@@ -8,6 +8,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use crate::core::ids::CrateId;
+use crate::core::machines::System;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub enum Edition {
@@ -70,8 +71,6 @@ pub struct PlatformDependency {
     pub name: String,
     /// A `cfg(…)`, or the name of a target.
     pub platform: String,
-    /// Whether the manifest has another entry of this name, perhaps with other features.
-    pub is_listed_twice: bool,
 }
 
 impl Package {
@@ -99,6 +98,18 @@ pub struct Crate {
     pub cfgs: BTreeSet<String>,
     /// What Cargo and its build script add to the compiler's environment.
     pub env: BTreeMap<String, String>,
+    pub systems: Systems,
+}
+
+/// How the entries under `[target.…]` make a crate differ between this machine and the judge's.
+#[derive(Clone, Debug, Default, Hash, Serialize, Deserialize)]
+pub struct Systems {
+    /// A system of the judge's that builds the crate, if this machine does not.
+    pub only_on: Option<System>,
+    /// The `cfg` predicate under which it is built, unless that is everywhere.
+    pub condition: Option<String>,
+    /// The features that only some systems have, as `feature="name"`, each with such a predicate.
+    pub features: BTreeMap<String, String>,
 }
 
 #[derive(Clone, Debug, Hash, Serialize, Deserialize)]
@@ -111,6 +122,11 @@ pub struct MacroDependency {
 impl Crate {
     pub fn is_in_bundle(&self) -> bool {
         matches!(self.role, Role::Solution | Role::Inlined)
+    }
+
+    /// Whether Cargo builds it on this machine, and not only for the judge's system.
+    pub fn is_here(&self) -> bool {
+        self.systems.only_on.is_none()
     }
 
     pub fn is_third_party(&self) -> bool {
@@ -198,6 +214,20 @@ impl Graph {
                 }
             }
         }
+    }
+
+    /// Drops the dependencies that only the judge's system has, apart from the `wanted` ones, and
+    /// returns their names. Some, such as windows-sys, are huge, and few bundles need them.
+    pub fn drop_foreign(&mut self, wanted: &BTreeSet<String>) -> BTreeSet<String> {
+        let is_here = Vec::from_iter(self.crates.iter().map(Crate::is_here));
+        let mut dropped = BTreeSet::new();
+        for krate in self.crates.iter_mut().filter(|krate| krate.is_here()) {
+            let is_spare =
+                |name: &String, id: &mut CrateId| !is_here[id.0] && !wanted.contains(name);
+            dropped.extend(krate.dependencies.extract_if(.., is_spare).map(|(name, _)| name));
+        }
+        self.drop_unreachable();
+        dropped
     }
 
     /// Drops the crates that the solution does not depend on, and numbers the rest again.

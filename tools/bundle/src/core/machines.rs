@@ -2,13 +2,13 @@
 
 use std::collections::BTreeSet;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 /// Options, each as `name` or `name="value"`.
 pub type CfgSet = BTreeSet<String>;
 
 /// A system that a judge runs on, with an x86-64 processor.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum System {
     Linux,
@@ -21,6 +21,36 @@ const LINUX: &str = r#"unix target_family="unix" target_os="linux" target_vendor
 const WINDOWS: &str = r#"windows target_family="windows" target_os="windows" target_vendor="pc""#;
 
 impl System {
+    /// Its usual target, as Cargo's `--target` takes it.
+    pub fn target(self) -> String {
+        let [(usual, _), _] = self.targets();
+        usual
+    }
+
+    /// Whether a compiler for `host` builds for this system.
+    pub fn is(self, host: &str) -> bool {
+        self.is_the_os_of(host) && host.starts_with("x86_64-")
+    }
+
+    fn is_the_os_of(self, host: &str) -> bool {
+        host.contains(match self {
+            System::Linux => "-linux",
+            System::Windows => "-windows",
+        })
+    }
+
+    /// A `cfg` predicate that holds on this system, and not on `host`, which is another.
+    pub fn told_from(self, host: &str) -> String {
+        let os = match self {
+            System::Linux => r#"target_os = "linux""#,
+            System::Windows => "windows",
+        };
+        match self.is_the_os_of(host) {
+            true => format!(r#"all({os}, target_arch = "x86_64")"#),
+            false => os.to_owned(),
+        }
+    }
+
     /// Its target with each usual C library, and the options that describe that target.
     fn targets(self) -> [(String, CfgSet); 2] {
         let (start, options, libraries) = match self {

@@ -26,7 +26,8 @@ pub struct Attempt {
 /// How an attempt ended, from the best to the worst.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Outcome {
-    /// It is confirmed, or the user asked for no check.
+    /// No other attempt can do better: it is confirmed, or differs only in the text of a path, or
+    /// the user asked for no check.
     Good,
     /// It fits, and differs from the Cargo build only as any single file would.
     Unconfirmed,

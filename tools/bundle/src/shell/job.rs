@@ -87,7 +87,7 @@ impl Request<'_> {
         let notes = self.other_versions(&best);
         let Candidate { text, mut warnings, likeness, rustc, map, debug_prints, products, .. } =
             best;
-        if let Likeness::AsAnyFile(difference) | Likeness::Differs(difference) = &likeness {
+        if let Some(difference) = likeness.difference() {
             warnings.insert(0, format!("not confirmed: {difference}"));
         }
         if edition != self.judge.edition {

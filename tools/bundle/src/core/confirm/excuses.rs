@@ -2,84 +2,23 @@
 //! ids and names of types.
 //!
 //! A text is excused for where it comes from, and not for how it looks. For the comparison the
-//! bundle is compiled in a folder called [`PLACE_MARK`], and each `file!()` in its code is first
-//! replaced by its real value. So only a text that the compiler or std wrote has the mark:
+//! bundle is compiled as the crate [`CRATE_MARK`], in a folder called [`PLACE_MARK`]. Each `file!()`
+//! and `module_path!()` in its code is first replaced by a text with no mark. So only a text that
+//! the compiler or std wrote has one:
 //!
 //! ```text
-//! dbg!(x)                                    "[cp-bundle-place/Main.rs:4:5] x = "   excused
+//! dbg!(x)                                    "[cp-bundle-place/Main.rs:4:5] x = "   a place
+//! type_name::<Mint>()                        "cp_bundle_crate::Mint"                a type's name
 //! println!("[{}:{}] x = ", file!(), line!()) "[Main.rs:4] x = "                     compared
 //! ```
 
-use super::ir::Line;
+use super::ir::{Line, unescaped_bytes};
 use super::program::{Program, Symbol};
-use crate::core::syntax::path::Path;
-use crate::core::syntax::{
-    Edit, Edits, Token, any_run, lex_alone, macro_call_at, macro_definition_at,
-};
 
 /// What a bundle is called when it is compiled, and so in its panics.
 pub const FILE_NAME: &str = "Main.rs";
 pub const PLACE_MARK: &str = "cp-bundle-place";
-
-/// std's macros that tell where they stand, with a constant of the right type for each.
-const PLACE_MACROS: [(&str, &str); 4] =
-    [("file", "\"\""), ("module_path", "\"\""), ("line", "0u32"), ("column", "0u32")];
-
-/// The bundle `text`, with a literal for each call of std's `file!`.
-pub fn with_file_macros_settled(text: &str) -> String {
-    let tokens = text.contains("file").then(|| lex_alone(text)).flatten().unwrap_or_default();
-    let has_own_macro = defines_macro(&tokens, "file");
-    with_calls_replaced(text, &tokens, |name, is_from_std| {
-        (name == "file" && (is_from_std || !has_own_macro)).then(|| format!("{FILE_NAME:?}"))
-    })
-}
-
-/// Those of std's macros for places whose names the bundle `text` gives to no macro of its own.
-pub fn place_macros(text: &str) -> Vec<&'static str> {
-    let tokens = lex_alone(text).unwrap_or_default();
-    PLACE_MACROS
-        .into_iter()
-        .map(|(name, _)| name)
-        .filter(|name| !defines_macro(&tokens, name))
-        .collect()
-}
-
-/// `text`, with a constant for each call of one of the [`place_macros`] in `blanked`.
-pub fn with_places_blank(text: &str, blanked: &[&str]) -> String {
-    let has_any = blanked.iter().any(|name| text.contains(name));
-    let tokens = has_any.then(|| lex_alone(text)).flatten().unwrap_or_default();
-    with_calls_replaced(text, &tokens, |name, _| {
-        let (_, constant) = PLACE_MACROS.iter().find(|(known, _)| *known == name)?;
-        blanked.contains(&name).then(|| constant.to_string())
-    })
-}
-
-fn defines_macro(tokens: &[Token], name: &str) -> bool {
-    any_run(tokens, &mut |run| macro_definition_at(run).is_some_and(|(own, _)| own.is(name)))
-}
-
-/// `value` gets the name of each macro that is called with no arguments, and whether its path
-/// begins with `std` or `core`.
-fn with_calls_replaced(
-    text: &str,
-    tokens: &[Token],
-    value: impl Fn(&str, bool) -> Option<String>,
-) -> String {
-    let mut edits = Edits::default();
-    any_run(tokens, &mut |run| {
-        if let Some((path, length)) = Path::at(run)
-            && let Some((name, arguments)) = macro_call_at(&run[length - 1..])
-            && arguments.inner.is_empty()
-            && let Some(replacement) = value(name.name(), path.segments[0].is_any(&["std", "core"]))
-        {
-            let end = arguments.origin.offset + arguments.before_close.len() + 2;
-            // The tail of a longer path overlaps that path's edit, and is not adopted.
-            edits.adopt(vec![Edit { bytes: run[0].origin.offset..end, replacement }]);
-        }
-        false
-    });
-    edits.apply(text).map_or_else(|| text.to_owned(), |(settled, _)| settled)
-}
+pub const CRATE_MARK: &str = "cp_bundle_crate";
 
 /// Whether a constant of the bundle is the place of a panic, or a text of `dbg!`.
 pub fn is_a_place<'a>(bundle: &Program<'a>, symbol: Symbol<'a>) -> bool {
@@ -95,6 +34,36 @@ pub fn is_a_place<'a>(bundle: &Program<'a>, symbol: Symbol<'a>) -> bool {
 
 fn constant<'a>(program: &Program<'a>, symbol: Symbol) -> Option<&'a str> {
     program.text(symbol).filter(|text| text.starts_with('@'))
+}
+
+/// The lengths of two constants, if the bundle's is the name of a type of the program.
+pub fn lengths_of_type_names(sides: [(&Program, Symbol); 2]) -> Option<[usize; 2]> {
+    let [cargo, bundle] = sides.map(|(program, symbol)| constant(program, symbol));
+    let length = |text: &str| text.split_once(" [")?.1.split_once(" x i8] c\"")?.0.parse().ok();
+    let bundle = bundle.filter(|text| text.contains(CRATE_MARK))?;
+    Some([length(cargo?)?, length(bundle)?])
+}
+
+/// Whether two lines differ only in that each gives the length of its own side's text.
+///
+/// Code has such a length as a number, as in `i64 9`. A constant has it as eight bytes.
+pub fn differ_in_a_length([left, right]: [&Line; 2], lengths: &[[usize; 2]]) -> bool {
+    let is_pair = |words: [&str; 2]| lengths.contains(&words.map(|word| number(word).unwrap_or(0)));
+    let [left, right] = [left, right].map(|line| Vec::from_iter(split_at_numbers(&line.shape)));
+    left.len() == right.len()
+        && left.into_iter().zip(right).all(|(one, other)| one == other || is_pair([one, other]))
+}
+
+/// Each quoted run of bytes is one part, and the rest is cut at spaces.
+fn split_at_numbers(shape: &str) -> impl Iterator<Item = &str> {
+    let is_outside_quotes = |index: usize| index.is_multiple_of(2);
+    let parts = shape.split('"').enumerate();
+    parts.flat_map(move |(index, part)| part.split(move |it| it == ' ' && is_outside_quotes(index)))
+}
+
+fn number(word: &str) -> Option<usize> {
+    let in_digits = word.trim_end_matches([',', ')']).parse().ok();
+    in_digits.or_else(|| Some(usize::from_le_bytes(unescaped_bytes(word).try_into().ok()?)))
 }
 
 fn is_from_dbg(constant: &str) -> bool {

@@ -185,8 +185,12 @@ fn name_at(text: &str) -> &str {
     &text[..end.unwrap_or(text.len())]
 }
 
-/// LLVM writes a backslash as two, and an odd byte as a backslash and two hexadecimal digits.
 pub fn unescaped(quoted: &str) -> String {
+    String::from_utf8_lossy(&unescaped_bytes(quoted)).into_owned()
+}
+
+/// LLVM writes a backslash as two, and an odd byte as a backslash and two hexadecimal digits.
+pub fn unescaped_bytes(quoted: &str) -> Vec<u8> {
     let (mut bytes, mut rest) = (Vec::new(), quoted.trim_matches('"'));
     while let Some((plain, escape)) = rest.split_once('\\') {
         let code = escape.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok());
@@ -194,5 +198,5 @@ pub fn unescaped(quoted: &str) -> String {
         rest = escape.get(if code.is_some() { 2 } else { 1 }..).unwrap_or_default();
     }
     bytes.extend(rest.bytes());
-    String::from_utf8_lossy(&bytes).into_owned()
+    bytes
 }

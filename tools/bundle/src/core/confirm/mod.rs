@@ -7,29 +7,44 @@
 mod excuses;
 mod ir;
 mod program;
+mod quoting;
 
 use std::collections::VecDeque;
 use std::hash::Hash;
 use std::path::Path;
 
-pub use excuses::{
-    FILE_NAME, PLACE_MARK, debug_prints, place_macros, with_file_macros_settled, with_places_blank,
+pub use excuses::{CRATE_MARK, FILE_NAME, PLACE_MARK, debug_prints};
+use excuses::{
+    differ_in_a_length, fails_an_assertion, is_a_place, is_type_name, lengths_of_type_names,
+    pass_a_place, type_with_id,
 };
-use excuses::{fails_an_assertion, is_a_place, is_type_name, pass_a_place, type_with_id};
 pub use program::Program;
 use program::Symbol;
+pub use quoting::{
+    BLANK_CRATE, BLANK_SOURCE, STRINGIFY, quoting_macros, with_paths_unmarked, with_quotes_blank,
+};
 use rustc_hash::{FxHashMap as HashMap, FxHashSet as HashSet};
 
 use crate::core::prune::Instance;
 
+/// A function and, if it is not the user's own, the last of theirs on the way to it.
+#[derive(Debug)]
+pub struct Site {
+    pub function: String,
+    pub own: Option<Instance>,
+}
+
+#[derive(Debug)]
+pub enum Agreement {
+    Whole,
+    /// In all but the name of a type, which the user's code or std asks for here.
+    ButForATypeName(Site),
+}
+
 #[derive(Debug)]
 pub enum Difference {
-    /// The first function that differs and, if that is not the user's own, the last of theirs on
-    /// the way to it.
-    In {
-        function: String,
-        own: Option<Instance>,
-    },
+    /// The first function that differs.
+    In(Site),
     /// Only one of the two has this entry point.
     Root(String),
     NotUnderstood,
@@ -43,23 +58,24 @@ struct Pair<'a> {
     /// The last function, which is `cargo` itself unless that is a constant.
     function: Symbol<'a>,
     own: Option<Symbol<'a>>,
+    /// Who wrote `function`.
+    author: Author,
 }
 
-/// Whose calls of `type_name` may give another text.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum TypeNames {
-    /// Only the user's own code is taken to print a type's name.
-    OfThirdParties,
-    OfAnyone,
+pub enum Author {
+    User,
+    /// Such a crate asks for a type's name only to word an error, so the name may differ.
+    ThirdParty,
+    Std,
 }
 
-/// `is_own` tells the user's own source files.
+/// `author_of` tells who wrote a source file.
 pub fn compare(
     cargo: &Program,
     bundle: &Program,
-    is_own: &dyn Fn(&Path) -> bool,
-    excused: TypeNames,
-) -> Result<(), Difference> {
+    author_of: &dyn Fn(&Path) -> Author,
+) -> Result<Agreement, Difference> {
     let (left, right) = (cargo.roots(), bundle.roots());
     if !left.contains_key("main") {
         return Err(Difference::NotUnderstood);
@@ -76,34 +92,45 @@ pub fn compare(
     let mut walk = Walk {
         cargo,
         bundle,
-        excused,
+        names_a_type: None,
         pending: VecDeque::new(),
         seen: HashSet::default(),
         statics: Partners::default(),
         types: Partners::default(),
     };
     for (&cargo, &bundle) in left.values().flatten().zip(right.values().flatten()) {
-        walk.pending.push_back(Pair { cargo, bundle, function: cargo, own: None });
+        walk.pending.push_back(Pair {
+            cargo,
+            bundle,
+            function: cargo,
+            own: None,
+            author: Author::Std,
+        });
     }
     let mut met_the_source = false;
     while let Some(mut pair) = walk.pending.pop_front() {
         if let Some(instance) = cargo.instance(pair.cargo) {
             (pair.function, met_the_source) = (pair.cargo, true);
-            pair.own = is_own(&instance.file).then_some(pair.cargo).or(pair.own);
+            pair.author = author_of(&instance.file);
+            pair.own = (pair.author == Author::User).then_some(pair.cargo).or(pair.own);
         }
         if !walk.agrees(pair)? {
-            let own = pair.own.and_then(|own| cargo.instance(own));
-            return Err(Difference::In { function: pair.function.path(), own });
+            return Err(Difference::In(walk.site(pair)));
         }
     }
-    // Two texts in which we found nothing would agree too.
-    if met_the_source { Ok(()) } else { Err(Difference::NotUnderstood) }
+    match walk.names_a_type {
+        // Two texts in which we found nothing would agree too.
+        _ if !met_the_source => Err(Difference::NotUnderstood),
+        Some(pair) => Ok(Agreement::ButForATypeName(walk.site(pair))),
+        None => Ok(Agreement::Whole),
+    }
 }
 
 struct Walk<'a> {
     cargo: &'a Program<'a>,
     bundle: &'a Program<'a>,
-    excused: TypeNames,
+    /// The first place where a type's name differs, and may be printed.
+    names_a_type: Option<Pair<'a>>,
     pending: VecDeque<Pair<'a>>,
     seen: HashSet<(Symbol<'a>, Symbol<'a>)>,
     /// The mutable statics. One counter must not become two.
@@ -130,6 +157,11 @@ impl<T: Clone + Eq + Hash> Partners<T> {
 }
 
 impl<'a> Walk<'a> {
+    fn site(&self, pair: Pair) -> Site {
+        let own = pair.own.and_then(|own| self.cargo.instance(own));
+        Site { function: pair.function.path(), own }
+    }
+
     /// Compares the two texts, and queues what they name.
     fn agrees(&mut self, pair: Pair<'a>) -> Result<bool, Difference> {
         let Pair { cargo, bundle, .. } = pair;
@@ -157,28 +189,33 @@ impl<'a> Walk<'a> {
         if left.len() != right.len() {
             return Ok(false);
         }
+        let (mut name_lengths, mut unlike_lines) = (Vec::new(), Vec::new());
         for (left, right) in left.iter().zip(&right) {
             if fails_an_assertion(self.cargo, cargo, left)
                 && fails_an_assertion(self.bundle, bundle, right)
             {
                 continue;
             }
-            let has_same_shape =
-                left.shape == right.shape || pass_a_place(self.bundle, bundle, [left, right]);
-            if !has_same_shape || left.symbols.len() != right.symbols.len() {
+            if left.symbols.len() != right.symbols.len() {
                 return Ok(false);
             }
+            if left.shape != right.shape && !pass_a_place(self.bundle, bundle, [left, right]) {
+                unlike_lines.push([left, right]);
+            }
             for (&one, &other) in left.symbols.iter().zip(&right.symbols) {
-                if !self.follow(
-                    pair,
-                    self.cargo.resolve(cargo, one),
-                    self.bundle.resolve(bundle, other),
-                ) {
-                    return Ok(false);
+                let (one, other) =
+                    (self.cargo.resolve(cargo, one), self.bundle.resolve(bundle, other));
+                match lengths_of_type_names([(self.cargo, one), (self.bundle, other)]) {
+                    Some(lengths) => name_lengths.push(lengths),
+                    None if self.follow(pair, one, other) => {}
+                    None => return Ok(false),
                 }
             }
         }
-        Ok(true)
+        if !name_lengths.is_empty() && pair.author != Author::ThirdParty {
+            self.names_a_type.get_or_insert(pair);
+        }
+        Ok(unlike_lines.into_iter().all(|lines| differ_in_a_length(lines, &name_lengths)))
     }
 
     /// Queues two symbols that `caller` names, unless they are excused. Returns false if they
@@ -190,10 +227,8 @@ impl<'a> Walk<'a> {
             {
                 return self.types.join(left.to_owned(), right.to_owned());
             }
-            let is_own =
-                caller.own == Some(caller.function) || is_type_name(&caller.function.path());
-            let is_excused = !is_own || self.excused == TypeNames::OfAnyone;
-            if is_excused && [cargo, bundle].iter().all(|symbol| is_type_name(&symbol.path())) {
+            let gives_a_name = [cargo, bundle].iter().all(|symbol| is_type_name(&symbol.path()));
+            if gives_a_name && caller.author == Author::ThirdParty {
                 return true;
             }
         }

@@ -34,13 +34,10 @@ fn ir_of(text: &str) -> String {
     ir
 }
 
-fn compared(left: &str, right: &str) -> Result<(), Difference> {
-    compare(
-        &Program::parse([left]),
-        &Program::parse([right]),
-        &|file| file.ends_with("Main.rs"),
-        TypeNames::OfThirdParties,
-    )
+fn compared(left: &str, right: &str) -> Result<Agreement, Difference> {
+    let author_of =
+        |file: &Path| if file.ends_with("Main.rs") { Author::User } else { Author::Std };
+    compare(&Program::parse([left]), &Program::parse([right]), &author_of)
 }
 
 #[test]
@@ -58,7 +55,9 @@ fn a_spoilt_bundle_is_caught_at_the_users_line() {
     ] {
         assert!(PROGRAM.contains(original));
         match compared(&right, &ir_of(&PROGRAM.replace(original, spoilt))) {
-            Err(Difference::In { own: Some(own), .. }) => assert_eq!(own.line, line, "{original}"),
+            Err(Difference::In(Site { own: Some(own), .. })) => {
+                assert_eq!(own.line, line, "{original}")
+            }
             other => panic!("{original}: {other:?}"),
         }
     }
@@ -72,7 +71,26 @@ fn names_places_and_unused_code_do_not_count() {
         "\n\nfn unused() {{}}{}",
         PROGRAM.replace("Guard", "Sentry").replace("assert!(n <", "assert!((n) <")
     );
-    compared(&ir_of(PROGRAM), &ir_of(&moved)).unwrap();
+    assert!(matches!(compared(&ir_of(PROGRAM), &ir_of(&moved)), Ok(Agreement::Whole)));
+}
+
+#[test]
+fn a_real_difference_is_caught_behind_the_name_of_a_type() {
+    const MARKED: &str = r#"
+        #[derive(Debug)] struct Short;
+        #[derive(Debug)] struct Mint<M>(std::marker::PhantomData<M>);
+        fn later() -> usize { 22 }
+        fn main() {
+            println!("{:?} {}", Mint::<Short>(Default::default()), std::any::type_name::<Short>());
+            println!("{}", later() + 22);
+        }"#;
+    let (right, renamed) = (ir_of(MARKED), MARKED.replace("Short", "Longest"));
+    assert!(matches!(compared(&right, &ir_of(&renamed)), Ok(Agreement::ButForATypeName(_))));
+    // These are the lengths of the two names, which are excused only beside the names.
+    for (original, spoilt) in [("{ 22 }", "{ 24 }"), ("+ 22", "+ 24")] {
+        let found = compared(&right, &ir_of(&renamed.replace(original, spoilt)));
+        assert!(matches!(found, Err(Difference::In(_))), "{found:?}");
+    }
 }
 
 #[test]
@@ -116,12 +134,9 @@ fn on_windows_a_librarys_statics_and_thread_locals_are_the_same_code() {
     let compared = |library_text: &str| {
         let remap = format!("--remap-path-prefix={}={PLACE_MARK}", folder.path().display());
         let bundle = ir_of("Main", &format!("{MAIN} mod lib {{ {library_text} }}"), &[&remap]);
-        compare(
-            &Program::parse([&*library, &solution]),
-            &Program::parse([&*bundle]),
-            &|_| true,
-            TypeNames::OfThirdParties,
-        )
+        compare(&Program::parse([&*library, &solution]), &Program::parse([&*bundle]), &|_| {
+            Author::User
+        })
     };
     compared(LIBRARY).unwrap();
     assert!(compared(&LIBRARY.replace("new(3)", "new(4)")).is_err());

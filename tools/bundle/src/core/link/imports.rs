@@ -47,7 +47,8 @@ impl Imports {
                     if *module != top || modules.of(*krate) != name =>
                 {
                     let path = renamed(&modules.path(*krate), name);
-                    add(*module, format!("#[allow(unused_imports)] use {path};"));
+                    let cfg = under(&graph[*krate].systems.condition);
+                    add(*module, format!("{cfg}#[allow(unused_imports)] use {path};"));
                 }
                 Rewrite::Crate { module, name, target: Extern::Outside(real) } => {
                     add(*module, format!("extern crate {};", renamed(real, name)));
@@ -60,9 +61,7 @@ impl Imports {
                         modules.path(tree[*definition].krate),
                         exports::path_of(analysis, modules, *definition)
                     );
-                    let cfg = condition
-                        .as_ref()
-                        .map_or(String::new(), |predicate| format!("#[cfg({predicate})] "));
+                    let cfg = under(condition);
                     add(
                         *module,
                         format!("{cfg}#[allow(unused_imports)] use {};", renamed(&path, name)),
@@ -125,6 +124,11 @@ impl Imports {
     pub fn can_stand(&self, import: &Import) -> bool {
         !self.is_void(import) && self.absolute(&import.path.segments[0]).is_none()
     }
+}
+
+/// The attribute for an item that exists only under `condition`.
+fn under(condition: &Option<String>) -> String {
+    condition.as_ref().map_or(String::new(), |predicate| format!("#[cfg({predicate})] "))
 }
 
 impl Linker<'_, '_> {

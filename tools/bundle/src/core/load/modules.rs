@@ -16,8 +16,12 @@ use crate::core::tree::{Item, Namespace, Node};
 impl Loader<'_, '_, '_> {
     pub(super) fn crate_root(&mut self, krate: CrateId) -> Result<()> {
         let path = self.environment.graph[krate].root.as_path();
-        let (file, tokens, end) = self.sources.read_code(path, krate, Self::docs(krate))?;
+        let (file, mut tokens, end) = self.sources.read_code(path, krate, Self::docs(krate))?;
         let root = self.add_root(krate, file);
+        if let Some(condition) = &self.environment.graph[krate].systems.condition {
+            let origin = Origin { file, offset: 0 };
+            tokens.splice(..0, quote(&format!("\n#![cfg({condition})]"), origin));
+        }
         self.fill(root, &tokens, &end, &self.entering(file, None))
     }
 

@@ -1,6 +1,6 @@
 //! Evaluating `cfg` predicates as far as the Cargo build decides them.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use crate::core::macros::flatten_all;
 use crate::core::syntax::attribute::comma_separated;
@@ -41,6 +41,8 @@ pub struct Cfgs<'a> {
     /// As `name` or `name="value"`.
     pub set: &'a BTreeSet<String>,
     pub set_by_judge: &'a BTreeSet<String>,
+    /// The options that only some systems have, each with a predicate for those systems.
+    pub set_by_system: &'a BTreeMap<String, String>,
     /// Third-party crates support dozens of platforms, which would multiply the bundle.
     pub drops_exotic_targets: bool,
 }
@@ -73,6 +75,9 @@ impl Cfgs<'_> {
     }
 
     fn option(&self, name: &Token, option: String) -> Option<Truth> {
+        if let Some(predicate) = self.set_by_system.get(&option) {
+            return Some(Truth::Open(quote(predicate, name.origin)));
+        }
         let is_theirs = name.is_any(&LEFT_TO_THE_JUDGE)
             || name.name().starts_with("target_")
             || self.set_by_judge.contains(&option);

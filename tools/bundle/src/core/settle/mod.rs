@@ -296,6 +296,7 @@ impl Settler<'_, '_> {
         let krate = &self.environment.graph[self.krate];
         Cfgs {
             set: &krate.cfgs,
+            set_by_system: &krate.systems.features,
             drops_exotic_targets: krate.is_third_party(),
             set_by_judge: &self.environment.judge_cfgs,
         }

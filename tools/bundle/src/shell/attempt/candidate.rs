@@ -6,7 +6,7 @@ use anyhow::{Result, bail, ensure};
 
 use super::on_the_judge::Panel;
 use super::{Likeness, Setup};
-use crate::core::confirm::{Program, debug_prints, with_file_macros_settled};
+use crate::core::confirm::{Program, debug_prints, with_paths_unmarked};
 use crate::core::graph::Package;
 use crate::core::ids::CrateId;
 use crate::core::prune::Plan;
@@ -86,6 +86,9 @@ impl<'a> Maker<'a, '_> {
             judge,
             disk: self.setup.disk,
         };
+        if subject.is_for_a_system {
+            warnings::ensure_dependencies(&subject, resolved.foreign_failure.as_deref())?;
+        }
         candidate.warnings.extend(warnings::about(&subject));
         Ok(candidate)
     }
@@ -149,7 +152,7 @@ impl<'a> Maker<'a, '_> {
         let rustc = self.assembler.rustc;
         let mut review = self.review(draft);
         let text = review.repair(&self.findings.migration)?;
-        let to_compare = with_file_macros_settled(&text);
+        let to_compare = with_paths_unmarked(&text);
         if to_compare != draft.printed.text {
             let report;
             (report, ir) = rustc.translate(&to_compare)?;
@@ -160,11 +163,11 @@ impl<'a> Maker<'a, '_> {
             );
         }
         let likeness = match (self.likeness(&draft.printed.text, &ir)?, review.unvouched.take()) {
-            (Likeness::Same, Some(doubt)) => Likeness::AsAnyFile(doubt),
+            (Likeness::Same | Likeness::OtherText(_), Some(doubt)) => Likeness::AsAnyFile(doubt),
             (likeness, _) => likeness,
         };
         let mut warnings = Vec::new();
-        if !matches!(likeness, Likeness::Same) {
+        if matches!(likeness, Likeness::AsAnyFile(_) | Likeness::Differs(_)) {
             // Only what is the same code is sure to link as the Cargo build does.
             let report = rustc.check(&text)?;
             let errors = self.assembler.explain(&report, &draft.printed);

@@ -73,6 +73,8 @@ struct Setup<'a> {
     graph: Graph,
     /// The dependencies that were left out, since nothing seemed to name them.
     dropped: BTreeSet<String>,
+    /// Those that only the judge's system has, and that no bundle has named so far.
+    dropped_foreign: BTreeSet<String>,
     reach: Reach,
     prebuilt: Prebuilt,
     /// The files that Cargo has built, for either compiler.
@@ -91,15 +93,32 @@ impl<'a> Setup<'a> {
         let Request { workspace, binary, ref resolved, ref progress, .. } = *request;
         let mut graph = resolved.graph.clone();
         let dropped = graph.keep_only_named(&reach.named);
+        let dropped_foreign = graph.drop_foreign(&reach.foreign);
         graph.settle_provided();
-        let build = |compiler, crates: Vec<&Crate>| {
-            CargoBuild { workspace, binary, resolved, crates: &crates, compiler, progress }.run()
+        let build_for = |platform, compiler, crates: Vec<&Crate>| {
+            let crates = &crates;
+            CargoBuild { workspace, binary, resolved, crates, compiler, platform, progress }.run()
         };
         // Older compilers report less, so ours does the work. The judge's has the last word.
         let (ours, mut theirs) = (&workspace.compiler, &request.judges_compiler);
-        let prebuilt = build(ours, graph.crates.iter().collect())?;
+        let mut products = Inputs::default();
+        let platforms = Vec::from_iter(request.judge.systems.iter().map(|it| (*it, it.target())));
+        for (system, platform) in &platforms {
+            let is_theirs =
+                |krate: &Crate| krate.systems.only_on == Some(*system) && krate.is_in_bundle();
+            let built = build_for(
+                platform,
+                ours,
+                graph.crates.iter().filter(|it| is_theirs(it)).collect(),
+            )?;
+            built.complete(graph.crates.iter_mut().filter(|krate| is_theirs(krate)))?;
+            products.extend(built.files());
+        }
+        let build = |compiler, crates| build_for(workspace.host(), compiler, crates);
+        let here = graph.crates.iter().filter(|krate| krate.is_here());
+        let prebuilt = build(ours, here.clone().collect())?;
         let has_provided = graph.crates.iter().any(|krate| krate.role == Role::Provided);
-        let in_program = graph.crates.iter().filter(|krate| krate.role != Role::ProcMacro);
+        let in_program = here.filter(|krate| krate.role != Role::ProcMacro);
         // Today's Cargo cannot drive a very old compiler, and a lock file may be too new for it.
         let by_theirs = match (theirs != ours).then(|| build(theirs, in_program.collect())) {
             Some(Err(error)) if has_provided && chosen_compiler().is_some() => return Err(error),
@@ -115,11 +134,22 @@ impl<'a> Setup<'a> {
         prebuilt.complete(graph.crates.iter_mut().filter(|krate| krate.role == Role::ProcMacro))?;
 
         let for_judge = by_theirs.as_ref().unwrap_or(&prebuilt);
-        let (stand_in, mut products) =
-            ((theirs, for_judge.provided_flags(&graph)), for_judge.files());
+        let stand_in = (theirs, for_judge.provided_flags(&graph));
+        products.extend(for_judge.files());
         products.extend(prebuilt.files());
         let reach = reach.clone();
-        Ok(Setup { request, disk, program, graph, dropped, reach, prebuilt, products, stand_in })
+        Ok(Setup {
+            request,
+            disk,
+            program,
+            graph,
+            dropped,
+            dropped_foreign,
+            reach,
+            prebuilt,
+            products,
+            stand_in,
+        })
     }
 
     fn strategy(&self) -> Strategy {
@@ -215,6 +245,11 @@ impl<'a> Setup<'a> {
         let cargos_program = OnceCell::new();
         let made =
             Maker { setup: self, findings, cargos_ir, cargos_program, assembler }.make(pruning);
+        if let Some(wider) =
+            made.as_ref().ok().and_then(|it| Wider::for_text(&it.text, &self.dropped_foreign))
+        {
+            return Ok(Step::Needs(wider));
+        }
         let may_lack_a_crate = !unread.is_empty()
             && matches!(self.outcome_of(&made), Outcome::Failed | Outcome::Differs);
         Ok(if may_lack_a_crate { Step::Needs(Wider::Everything) } else { Step::Made(made.into()) })
@@ -233,7 +268,7 @@ impl<'a> Setup<'a> {
         };
         let unused = Vec::from_iter(judge.crates.keys().filter(|name| !is_provided(name)));
         if !unused.is_empty() {
-            let empty = workspace.compiler.empty_library(&workspace.cache())?;
+            let empty = workspace.compiler.small_library("", &workspace.cache())?;
             flags.extend(
                 unused
                     .into_iter()
@@ -250,7 +285,7 @@ impl<'a> Setup<'a> {
                 Outcome::TooLarge
             }
             Ok(candidate) => match candidate.likeness {
-                Likeness::Same | Likeness::NotCompared => Outcome::Good,
+                Likeness::Same | Likeness::NotCompared | Likeness::OtherText(_) => Outcome::Good,
                 Likeness::AsAnyFile(_) => Outcome::Unconfirmed,
                 Likeness::Differs(_) => Outcome::Differs,
             },

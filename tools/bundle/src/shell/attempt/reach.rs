@@ -14,7 +14,7 @@ use crate::core::limits::Excessive;
 use crate::core::load::{load, unnamed};
 use crate::core::prune::{Analysis, runaway_macro};
 use crate::core::settle::Environment;
-use crate::core::syntax::Sources;
+use crate::core::syntax::{Sources, any_run, lex_alone};
 use crate::shell::disk::{Disk, canonical};
 use crate::shell::reference::DoesNotCompile;
 use crate::shell::request::Request;
@@ -24,6 +24,8 @@ use crate::shell::rustc::cfgs_in;
 pub struct Reach {
     /// A dependency is built only if its name is among these words.
     pub named: HashSet<String>,
+    /// A dependency that only the judge's system has is read only if its name is among these.
+    pub foreign: BTreeSet<String>,
     /// The published dependencies of these packages are read. `None` stands for all packages.
     users: Option<HashSet<String>>,
 }
@@ -32,6 +34,8 @@ pub struct Reach {
 pub enum Wider {
     /// A macro or generated code names these dependencies.
     Named(HashSet<String>),
+    /// The bundle names these dependencies of the judge's system.
+    Foreign(BTreeSet<String>),
     /// Code of these packages stays in the bundle.
     Users(HashSet<String>),
     /// The bundle is not right, and an unread crate may be the cause.
@@ -42,12 +46,13 @@ impl Reach {
     pub fn least(request: &Request, disk: &Disk) -> Result<Reach> {
         // Only the comparison would tell that an unread crate matters.
         let users = (!request.options.no_check).then(HashSet::new);
-        Ok(Reach { named: words_of_own_crates(request, disk)?, users })
+        Ok(Reach { named: words_of_own_crates(request, disk)?, foreign: BTreeSet::new(), users })
     }
 
     pub fn widen(&mut self, wider: Wider) {
         match (wider, &mut self.users) {
             (Wider::Named(more), _) => self.named.extend(more),
+            (Wider::Foreign(more), _) => self.foreign.extend(more),
             (Wider::Users(more), Some(users)) => users.extend(more),
             (Wider::Users(_) | Wider::Everything, users) => *users = None,
         }
@@ -68,6 +73,15 @@ impl Wider {
         let mut missed = error.downcast_ref::<DoesNotCompile>()?.unresolved.clone();
         missed.retain(|name| dropped.contains(name));
         (!missed.is_empty()).then_some(Wider::Named(missed))
+    }
+
+    /// The `foreign` dependencies that the code of a bundle names.
+    pub fn for_text(bundle: &str, foreign: &BTreeSet<String>) -> Option<Wider> {
+        let mut named = foreign.clone();
+        named.retain(|name| bundle.contains(name));
+        let tokens = if named.is_empty() { return None } else { lex_alone(bundle)? };
+        named.retain(|name| any_run(&tokens, &mut |run| run[0].is(name)));
+        (!named.is_empty()).then_some(Wider::Foreign(named))
     }
 
     /// The packages with code that stays, if one of them depends on an `unread` crate.

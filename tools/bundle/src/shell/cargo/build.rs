@@ -39,6 +39,8 @@ pub struct CargoBuild<'a> {
     /// The crates that may need it.
     pub crates: &'a [&'a Crate],
     pub compiler: &'a Compiler,
+    /// What to build for. Build scripts run for another system even if its std is not installed.
+    pub platform: &'a str,
     pub progress: &'a Progress,
 }
 
@@ -55,7 +57,7 @@ impl CargoBuild<'_> {
             return self.build(&needy).map(|(built, _)| built);
         }
         let wanted = Vec::from_iter(needy.iter().map(|krate| (&krate.package.id, krate.role)));
-        let key = (self.resolved.third_party, wanted, self.compiler, self.cfgs());
+        let key = (self.resolved.third_party, wanted, self.compiler, self.platform, self.cfgs());
         self.workspace.cache().get_or_make("prebuilt", key, |folder| {
             let (mut built, _still_locked) = self.build(&needy)?;
             built.move_libraries_to(folder)?;
@@ -66,7 +68,7 @@ impl CargoBuild<'_> {
 
     /// Each compiler has one target folder for all problems, which is emptied if it is damaged.
     fn build(&self, needy: &[&Crate]) -> Result<(Prebuilt, Entry)> {
-        let entry = self.workspace.cache().entry("cargo", self.compiler)?;
+        let entry = self.workspace.cache().entry("cargo", (self.compiler, self.platform))?;
         let last: Freshness = entry.get_or_make(|_| Ok(Made::Once(Freshness::default())))?;
         entry.write_alone(&last)?;
         let target = entry.folder();
@@ -141,7 +143,7 @@ impl CargoBuild<'_> {
             .spawn()
             .context("cannot run cargo")?;
         let messages = BufReader::new(child.stdout.take().expect("it is piped"));
-        let read = Prebuilt::read(messages, &target.join(&self.compiler.host), self.progress);
+        let read = Prebuilt::read(messages, &target.join(self.platform), self.progress);
         child.wait()?;
         let (built, of_rustc) = read?;
         Ok((built, Errors { of_rustc, of_cargo: complaint(&std::fs::read(stderr.path())?) }))
@@ -156,7 +158,7 @@ impl CargoBuild<'_> {
     fn place(&self, target: &Path) -> Vec<String> {
         let folder = target.to_string_lossy().into_owned();
         let build_dir = format!("--config=build.build-dir={}", toml::Value::from(folder.clone()));
-        ["--release", "--target", &self.compiler.host, "--target-dir", &folder, &build_dir]
+        ["--release", "--target", self.platform, "--target-dir", &folder, &build_dir]
             .map(str::to_owned)
             .to_vec()
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use anyhow::{Context, Result};
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 
-use crate::core::graph::{self, Crate, Edition, PlatformDependency, Role};
+use crate::core::graph::{self, Crate, Edition, PlatformDependency, Role, Systems};
 
 /// The crate, as yet without dependencies and features. `solution` is absent for the solution.
 pub fn as_crate(
@@ -58,20 +58,17 @@ pub fn as_crate(
         dependencies,
         cfgs,
         env,
+        systems: Systems::default(),
     })
 }
 
 fn platform_dependencies(package: &Package) -> Vec<PlatformDependency> {
-    let normal =
-        || package.dependencies.iter().filter(|wanted| wanted.kind == DependencyKind::Normal);
-    let name_of =
-        |wanted: &Dependency| wanted.rename.as_ref().unwrap_or(&wanted.name).replace('-', "_");
+    let normal = package.dependencies.iter().filter(|wanted| wanted.kind == DependencyKind::Normal);
     let describe = |wanted: &Dependency| {
-        let (name, platform) = (name_of(wanted), wanted.target.as_ref()?.to_string());
-        let is_listed_twice = normal().filter(|other| name_of(other) == name).count() > 1;
-        Some(PlatformDependency { name, platform, is_listed_twice })
+        let name = wanted.rename.as_ref().unwrap_or(&wanted.name).replace('-', "_");
+        Some(PlatformDependency { name, platform: wanted.target.as_ref()?.to_string() })
     };
-    normal().filter_map(describe).collect()
+    normal.filter_map(describe).collect()
 }
 
 fn package_variables(package: &Package) -> BTreeMap<String, String> {

@@ -1,20 +1,17 @@
 //! The crates that a binary is built from, with the features that Cargo gives each.
-//!
-//! They come from `cargo tree`. `cargo metadata` cannot tell: it merges the features of all
-//! members, tests and build scripts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
 use std::time::SystemTime;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use cargo_metadata::semver::VersionReq;
 use cargo_metadata::{Dependency, DependencyKind, Package, Target};
 use serde::{Deserialize, Serialize};
 
 use super::describe::as_crate;
 use super::packages::{Label, Packages};
-use super::workspace::output_of;
+use super::tree::{Node, Tree};
 use super::{Binary, LocalSettings, Workspace};
 use crate::core::graph::{Crate, Graph, MacroDependency, Role};
 use crate::core::ids::CrateId;
@@ -39,15 +36,8 @@ pub struct Resolved {
     pub feature_arguments: Vec<String>,
     /// Stands for all the third-party packages of the build, with their features.
     pub third_party: u64,
-}
-
-/// A package in one build.
-#[derive(Default)]
-struct Node {
-    features: BTreeSet<String>,
-    children: BTreeSet<Label>,
-    /// If not, only procedural macros use it.
-    is_in_program: bool,
+    /// Why the dependencies of the judge's system are missing, if they are.
+    pub foreign_failure: Option<String>,
 }
 
 impl Resolved {
@@ -98,8 +88,9 @@ impl Resolved {
         // A manifest may inherit from any workspace above it.
         let above = local_folders.iter().flat_map(|folder| folder.ancestors());
         let manifests = above.map(|folder| folder.join("Cargo.toml"));
-        if let Some(mut inputs) =
-            Inputs::read_since(started, manifests.chain(workspace.settings_files()))
+        if resolved.foreign_failure.is_none()
+            && let Some(mut inputs) =
+                Inputs::read_since(started, manifests.chain(workspace.settings_files()))
         {
             // Cargo itself may have written this one meanwhile.
             inputs.extend(Inputs::of([workspace.root().join("Cargo.lock")]));
@@ -122,17 +113,39 @@ impl Resolved {
         judge: &Judge,
         feature_arguments: Vec<String>,
     ) -> Result<(Self, Vec<PathBuf>)> {
-        let (root, nodes) = ask_cargo(workspace, binary, &feature_arguments)?;
+        let here = Tree::ask(workspace, binary, &feature_arguments, workspace.host())?;
         let missing = binary.target.required_features.iter();
-        let missing =
-            missing.filter(|name| !name.contains('/') && !nodes[&root].features.contains(*name));
+        let enabled = &here.nodes[&here.root].features;
+        let missing = missing.filter(|name| !name.contains('/') && !enabled.contains(*name));
         let missing = Vec::from_iter(missing.map(String::as_str)).join(",");
         ensure!(missing.is_empty(), "{} needs `--features {missing}`", binary.target.name);
 
         let mut source = Packages::new(workspace, binary, &feature_arguments);
-        let used = nodes.iter().filter(|(_, node)| node.is_in_program);
-        let packages =
-            used.map(|(label, _)| Ok((label, source.get(label)?))).collect::<Result<_>>()?;
+        let packages = here.used().map(|(label, _)| Ok((label.clone(), source.get(label)?)));
+        let mut packages: BTreeMap<Label, Package> = packages.collect::<Result<_>>()?;
+        let mut wanted = packages.values().flat_map(|package| &package.dependencies);
+        let depends_on_the_system = wanted.any(|dependency| dependency.target.is_some());
+        let mut add_foreign = || {
+            let mut others = Vec::new();
+            for &system in judge.systems.iter().filter(|system| !system.is(workspace.host())) {
+                let tree = Tree::ask(workspace, binary, &feature_arguments, &system.target())?;
+                for (label, _) in tree.used() {
+                    if !packages.contains_key(label) {
+                        packages
+                            .insert(label.clone(), source.get_foreign(label, &system.target())?);
+                    }
+                }
+                others.push((system, tree));
+            }
+            anyhow::Ok(here.joined(workspace.host(), &others))
+        };
+        let (Tree { root, nodes }, foreign_failure) =
+            match depends_on_the_system.then(&mut add_foreign) {
+                Some(Ok(joined)) => (joined, None),
+                Some(Err(error)) => (here, Some(format!("{error:#}"))),
+                None => (here, None),
+            };
+        packages.retain(|label, _| nodes.contains_key(label));
         let mut builder = Builder { judge, nodes: &nodes, packages, crates: Vec::new() };
         builder.add(&root, binary.target, Role::Solution)?;
         if let Some(library) = library_of(binary.package) {
@@ -149,58 +162,20 @@ impl Resolved {
         let features = builder
             .packages
             .iter()
-            .map(|(&label, package)| (package.id.repr.clone(), nodes[label].features.clone()));
+            .map(|(label, package)| (package.id.repr.clone(), nodes[label].features.clone()));
         let (features, settings) = (features.collect(), LocalSettings::default());
         let local_folders =
             nodes.keys().filter_map(|label| Some(label.folder()?.to_owned())).collect();
-        Ok((Resolved { graph, settings, features, feature_arguments, third_party }, local_folders))
+        let resolved =
+            Resolved { graph, settings, features, feature_arguments, third_party, foreign_failure };
+        Ok((resolved, local_folders))
     }
-}
-
-fn ask_cargo(
-    workspace: &Workspace,
-    binary: Binary,
-    features: &[String],
-) -> Result<(Label, BTreeMap<Label, Node>)> {
-    let mut tree = workspace.cargo();
-    tree.args(["tree", "--prefix=depth", "--format= {f} {p}", "--color=never"]);
-    tree.arg(if binary.target.is_example() { "--edges=normal,dev" } else { "--edges=normal" });
-    tree.args(["--target", &workspace.compiler.host, "--package", &binary.package.id.repr]);
-    let tree = output_of(tree.args(features))?;
-
-    let mut nodes: BTreeMap<Label, Node> = BTreeMap::new();
-    // From the root down to the current line, each with whether it is a procedural macro.
-    let mut path: Vec<(Label, bool)> = Vec::new();
-    for line in tree.lines().filter(|line| !line.starts_with('[')) {
-        let mut words = line.trim_end_matches(" (*)").splitn(5, ' ');
-        let [depth, enabled, name, version, rest] = [(); 5].map(|()| words.next().unwrap_or(""));
-        path.truncate(
-            depth.parse().with_context(|| format!("unexpected line from `cargo tree`: {line}"))?,
-        );
-        let source = rest.trim_start_matches("(proc-macro)").trim_start();
-        let source =
-            source.strip_prefix('(').and_then(|source| source.strip_suffix(')')).unwrap_or("");
-        let [name, version, source] =
-            [name, version.trim_start_matches('v'), source].map(str::to_owned);
-        let label = Label { name, version, source };
-        if let Some((parent, _)) = path.last() {
-            nodes.entry(parent.clone()).or_default().children.insert(label.clone());
-        }
-        let node = nodes.entry(label.clone()).or_default();
-        // What a procedural macro depends on is built apart, for the compiler.
-        if !path.iter().any(|&(_, is_macro)| is_macro) {
-            node.features = enabled.split_terminator(',').map(str::to_owned).collect();
-            node.is_in_program = true;
-        }
-        path.push((label, rest.starts_with("(proc-macro)")));
-    }
-    Ok((path.first().context("`cargo tree` printed nothing")?.0.clone(), nodes))
 }
 
 struct Builder<'a> {
     judge: &'a Judge,
     nodes: &'a BTreeMap<Label, Node>,
-    packages: BTreeMap<&'a Label, Package>,
+    packages: BTreeMap<Label, Package>,
     crates: Vec<Crate>,
 }
 
@@ -215,7 +190,7 @@ impl Builder<'_> {
         }
         let id = CrateId(self.crates.len());
         let features = node.features.iter().map(|name| format!("feature={name:?}"));
-        krate.cfgs = features.collect();
+        (krate.cfgs, krate.systems) = (features.collect(), node.systems.clone());
         self.crates.push(krate);
         if target.is_proc_macro() {
             self.crates[id.0].macro_dependencies =
@@ -246,7 +221,10 @@ impl Builder<'_> {
                 () => Role::Inlined,
             };
             let added = self.add(child, &library, role)?;
-            self.crates[id.0].dependencies.insert(name, added);
+            // Two systems may give one name to different crates. This machine's then counts.
+            let is_here = self.crates[added.0].is_here();
+            let known = self.crates[id.0].dependencies.entry(name).or_insert(added);
+            *known = if is_here { added } else { *known };
         }
         Ok(id)
     }

@@ -9,6 +9,7 @@ mod graph;
 mod packages;
 mod prebuilt;
 mod settings;
+mod tree;
 mod workspace;
 
 pub use binaries::Binary;

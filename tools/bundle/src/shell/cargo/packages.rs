@@ -87,6 +87,18 @@ impl<'a> Packages<'a> {
         })
     }
 
+    /// A package that only a build for `target` has.
+    pub fn get_foreign(&mut self, label: &Label, target: &str) -> Result<Package> {
+        if label.folder().is_none() && self.find(label).is_none() {
+            let at_hand = self.workspace.everything(target, &["--offline".to_owned()]);
+            self.known.extend(at_hand.into_iter().flat_map(|all| all.packages));
+            if self.find(label).is_none() {
+                self.learn_everything_for(target)?;
+            }
+        }
+        self.get(label)
+    }
+
     fn published(&mut self, label: &Label) -> Result<Package> {
         if self.find(label).is_none() {
             self.learn_what_is_at_hand();
@@ -101,7 +113,7 @@ impl<'a> Packages<'a> {
     fn learn_what_is_at_hand(&mut self) {
         if !self.has_asked {
             self.has_asked = true;
-            let all = self.workspace.everything(&["--offline".to_owned()]);
+            let all = self.workspace.everything(self.workspace.host(), &["--offline".to_owned()]);
             self.known.extend(all.into_iter().flat_map(|all| all.packages));
         }
     }
@@ -109,7 +121,12 @@ impl<'a> Packages<'a> {
     /// The last resort, which may have to download what other members need. Cargo lets a package
     /// depend on one that it would refuse to open alone, such as a member of a broken workspace.
     fn learn_everything(&mut self) -> Result<()> {
-        self.known.extend(self.workspace.everything(&["--all-features".to_owned()])?.packages);
+        self.learn_everything_for(self.workspace.host())
+    }
+
+    fn learn_everything_for(&mut self, target: &str) -> Result<()> {
+        let all = self.workspace.everything(target, &["--all-features".to_owned()])?;
+        self.known.extend(all.packages);
         Ok(())
     }
 

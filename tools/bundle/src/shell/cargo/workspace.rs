@@ -58,13 +58,13 @@ impl Workspace {
     /// What `cargo metadata` says about it. Where a dependency cannot be had, as when one is not
     /// downloaded and there is no network, it holds only the members.
     pub fn metadata(&self) -> &Metadata {
-        let ask = || self.everything(&[]).ok();
+        let ask = || self.everything(self.host(), &[]).ok();
         self.everything.get_or_init(ask).as_ref().unwrap_or(&self.members)
     }
 
-    pub(super) fn everything(&self, options: &[String]) -> Result<Metadata> {
+    pub(super) fn everything(&self, target: &str, options: &[String]) -> Result<Metadata> {
         let mut cargo = self.cargo();
-        cargo.args(["metadata", "--format-version=1", "--filter-platform", &self.compiler.host]);
+        cargo.args(["metadata", "--format-version=1", "--filter-platform", target]);
         Ok(MetadataCommand::parse(output_of(cargo.args(options))?)?)
     }
 

@@ -19,6 +19,7 @@ pub use failure::DoesNotCompile;
 
 use self::moved::Original;
 use self::unit::{Built, Unit};
+use crate::core::confirm::{BLANK_CRATE, BLANK_SOURCE};
 use crate::core::graph::{Crate, Edition, Graph, Role};
 use crate::core::ids::CrateId;
 use crate::core::load::{Recordings, is_written_out_by_hand};
@@ -46,7 +47,7 @@ enum Variant {
     /// changes too. The move to 2024 is never made here: its lints miss real changes.
     Moved,
     /// With all that any single file would change: every crate has the bundle's edition, and
-    /// the macros that tell a place give a constant.
+    /// the macros that quote the source give a constant.
     Levelled,
 }
 
@@ -59,6 +60,13 @@ pub struct Builder<'a> {
     pub judge: &'a Judge,
     pub progress: &'a Progress,
     pub edition: Edition,
+}
+
+impl Builder<'_> {
+    /// The compiled [`BLANK_CRATE`].
+    pub fn blank_library(&self) -> Result<PathBuf> {
+        self.compiler.small_library(BLANK_SOURCE, &self.workspace.cache())
+    }
 }
 
 /// A build that is under way. No other run touches the cache meanwhile.
@@ -167,7 +175,7 @@ impl<'a> Reference<'a> {
     ) -> Result<Vec<(CrateId, Built)>> {
         let graph = self.of.graph;
         let mut ids = graph.dependencies_first();
-        ids.retain(|&id| graph[id].is_in_bundle() && is_wanted(id));
+        ids.retain(|&id| graph[id].is_in_bundle() && graph[id].is_here() && is_wanted(id));
         ids.into_iter().map(|id| Ok((id, self.get(id, variant)?))).collect()
     }
 
@@ -201,8 +209,15 @@ impl<'a> Reference<'a> {
         arguments.extend(lint_flags(edition, goal));
 
         let (mut externs, mut search) = (Vec::new(), BTreeSet::new());
-        for (name, &dependency) in &krate.dependencies {
+        let graph = self.of.graph;
+        for (name, &dependency) in krate.dependencies.iter().filter(|&(_, &id)| graph[id].is_here())
+        {
             externs.push((name.as_str(), self.library(dependency, variant, &mut search)?));
+        }
+        if variant == Variant::Levelled {
+            let blank = self.of.blank_library()?;
+            search.insert(blank.with_file_name(""));
+            externs.push((BLANK_CRATE, blank));
         }
         Unit { builder: &self.of, krate, arguments, externs, search, original }
             .build(self.scratch.path())

@@ -6,7 +6,7 @@ use std::path::{Component, Path, PathBuf};
 use anyhow::Result;
 
 use super::unit::Built;
-use crate::core::confirm::with_places_blank;
+use crate::core::confirm::with_quotes_blank;
 use crate::core::graph::{Crate, Edition};
 use crate::shell::disk::canonical;
 use crate::shell::edition::{Lint, Migration, with_old_patterns};
@@ -40,7 +40,7 @@ impl Original<'_> {
                 if krate.edition < Edition::E2021 {
                     text = with_old_patterns(&text);
                 }
-                bytes = with_places_blank(&text, self.blanked).into_bytes();
+                bytes = with_quotes_blank(&text, self.blanked).into_bytes();
             }
             let copy = inside(folder, path);
             fs::create_dir_all(copy.with_file_name(""))?;

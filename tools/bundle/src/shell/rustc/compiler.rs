@@ -8,6 +8,7 @@ use anyhow::{Context, Result, ensure};
 use serde::{Deserialize, Serialize};
 
 use crate::shell::cache::{Cache, Made};
+use crate::shell::disk::digest;
 
 #[derive(Clone, Debug, Hash, PartialEq, Serialize, Deserialize)]
 pub struct Compiler {
@@ -99,12 +100,14 @@ impl Compiler {
         ["x86_64-pc-windows-msvc", "x86_64-pc-windows-gnu"].into_iter().find(is_installed)
     }
 
-    /// An empty library, which can be given any name.
-    pub fn empty_library(&self, cache: &Cache) -> Result<PathBuf> {
-        cache.get_or_make("empty", self, |folder| {
-            let (source, library) = (folder.join("empty.rs"), folder.join("libempty.rlib"));
-            fs::write(&source, "")?;
-            printed(self.command().arg(source).args(["--crate-type=rlib", "-o"]).arg(&library))?;
+    /// A library of our own with this `code`, which can be given any name.
+    pub fn small_library(&self, code: &str, cache: &Cache) -> Result<PathBuf> {
+        cache.get_or_make("small", (self, code), |folder| {
+            let (source, library) = (folder.join("small.rs"), folder.join("libsmall.rlib"));
+            fs::write(&source, code)?;
+            let mut rustc = self.command();
+            rustc.arg(source).arg(format!("-Cmetadata={:x}", digest(code)));
+            printed(rustc.args(["--crate-type=rlib", "-o"]).arg(&library))?;
             Ok(Made::for_good(library))
         })
     }

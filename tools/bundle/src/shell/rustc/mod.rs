@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use self::compiler::printed;
 pub use self::compiler::{Compiler, ToolFailure, chosen_compiler};
 pub use self::report::{Report, call_sites, lint_name, primary_spans};
-use crate::core::confirm::{FILE_NAME, PLACE_MARK};
+use crate::core::confirm::{CRATE_MARK, FILE_NAME, PLACE_MARK};
 use crate::core::graph::Edition;
 use crate::core::machines::Machine;
 use crate::shell::cache::{Cache, Made};
@@ -71,10 +71,11 @@ impl Rustc {
     /// Compiles `text` as far as LLVM's IR, and returns that too.
     pub fn translate(&self, text: &str) -> Result<(Report, String)> {
         self.with_text(text, |mut rustc, folder| {
-            rustc.args(unoptimised(&self.flags)).args(PLAIN_IR);
+            rustc.args(unoptimised(&self.flags)).args(PLAIN_IR).args(["--crate-name", CRATE_MARK]);
             rustc.arg(format!("--remap-path-prefix={}={PLACE_MARK}", folder.display()));
             let report = Report::of(rustc.args(["--emit=llvm-ir", "--out-dir"]).arg(folder))?;
-            Ok((report, fs::read_to_string(folder.join("Main.ll")).unwrap_or_default()))
+            let ir = fs::read_to_string(folder.join(CRATE_MARK).with_extension("ll"));
+            Ok((report, ir.unwrap_or_default()))
         })
     }
 

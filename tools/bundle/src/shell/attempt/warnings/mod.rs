@@ -5,6 +5,7 @@ mod settings;
 mod systems;
 mod versions;
 
+pub use systems::ensure_dependencies;
 pub use versions::older_edition;
 
 use crate::core::graph::Crate;
@@ -34,7 +35,6 @@ pub fn about(subject: &Subject) -> Vec<String> {
     let mut warnings = Vec::from_iter(subject.pruning());
     if subject.is_for_a_system {
         warnings.extend(systems::build_scripts(subject));
-        warnings.extend(systems::dependencies(subject));
         warnings.extend(systems::entry_points(subject));
         warnings.extend(systems::unchecked_edition_move(subject));
     }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use anyhow::{Result, ensure};
 use cargo_platform::{Cfg, Platform};
 
 use super::Subject;
 use crate::core::graph::{Crate, PlatformDependency};
 use crate::core::machines::Machine;
+use crate::core::prune::Analysis;
 use crate::core::syntax::words_in;
 use crate::shell::disk::files_under;
 
@@ -63,34 +65,36 @@ fn files_named_in(line: &str, file: &Path) -> Vec<PathBuf> {
     places.filter_map(|path| dunce::canonicalize(path).ok()).collect()
 }
 
-/// Dependencies under `[target.…]`, which Cargo has chosen for this machine.
-pub fn dependencies(subject: &Subject) -> Vec<String> {
-    let machines = &subject.assembler.analysis.machines;
-    let mut warnings = BTreeSet::new();
+/// An error if the bundle names a dependency under `[target.…]`, and lacks the one that the judge's
+/// system takes. `failure` is what Cargo said when it was asked for those.
+pub fn ensure_dependencies(subject: &Subject, failure: Option<&str>) -> Result<()> {
+    let Analysis { graph, machines, .. } = subject.assembler.analysis;
     for krate in subject.crates() {
-        for dependency in &krate.package.platform_dependencies {
-            let is_on = |machine| applies(dependency, machine);
-            let differs = machines.judges.iter().any(|judge| is_on(judge) != is_on(&machines.here));
-            let is_missing = !krate.dependencies.contains_key(&dependency.name);
-            let matters = if is_missing {
-                subject.has_word(&dependency.name)
-            } else {
-                dependency.is_listed_twice
+        let listed = &krate.package.platform_dependencies;
+        for dependency in listed.iter().filter(|dependency| subject.has_word(&dependency.name)) {
+            let is_only_theirs = !applies(dependency, &machines.here)
+                && machines.judges.iter().any(|judge| applies(dependency, judge));
+            let ours = krate.dependencies.get(&dependency.name).map(|&id| &graph[id]);
+            let is_not_theirs = |ours: &Crate| ours.is_here() && ours.systems.condition.is_some();
+            let reason = match failure {
+                Some(complaint) => format!("Cargo cannot get it: {complaint}"),
+                None if ours.is_some_and(is_not_theirs) => {
+                    "on this machine that name stands for another crate".to_owned()
+                }
+                None => continue,
             };
-            if differs && matters {
-                warnings.insert(format!(
-                    "{} depends on {} under `{}`, and the bundle holds what Cargo chose for this \
-                     machine; {} may run on {}",
-                    krate.package.name,
-                    dependency.name,
-                    dependency.platform,
-                    subject.judge.name,
-                    subject.judge.systems_in_words()
-                ));
-            }
+            ensure!(
+                !is_only_theirs,
+                "{} needs {} under `{}`, and {} may run on {}, but {reason}",
+                krate.package.name,
+                dependency.name,
+                dependency.platform,
+                subject.judge.name,
+                subject.judge.systems_in_words()
+            );
         }
     }
-    Vec::from_iter(warnings)
+    Ok(())
 }
 
 fn applies(dependency: &PlatformDependency, machine: &Machine) -> bool {
