@@ -5,24 +5,45 @@ use std::time::{Duration, Instant};
 
 use anyhow::Result;
 
-/// Hands the numbers from `first` on to one worker a core, until `time` is up or one of them
-/// returns false or an error. Returns the next number.
+/// When a search ends, unless it finds something first.
+#[derive(Clone, Copy)]
+pub enum Budget {
+    Time(Duration),
+    /// However long they take.
+    Trials(u64),
+}
+
+impl Budget {
+    /// The same number of trials or, for a search by the clock, this `time`.
+    pub fn or_time(self, time: Duration) -> Budget {
+        if let Budget::Time(_) = self { Budget::Time(time) } else { self }
+    }
+}
+
+/// Hands the numbers from `first` on to one worker a core, until the `budget` is spent or one of
+/// them returns false or an error. Returns the next number.
 pub fn on_all_cores<W>(
     first: u64,
-    time: Duration,
+    budget: Budget,
     prepare: impl Fn() -> Result<W> + Sync,
 ) -> Result<u64>
 where
     W: FnMut(u64) -> Result<bool>,
 {
     let (next, goes_on, started) = (AtomicU64::new(first), AtomicBool::new(true), Instant::now());
+    let is_due = |number: u64| match budget {
+        Budget::Time(time) => number == first || started.elapsed() < time,
+        Budget::Trials(count) => number - first < count,
+    };
+    let take_next = || {
+        let after = |number| (goes_on.load(Relaxed) && is_due(number)).then_some(number + 1);
+        next.fetch_update(Relaxed, Relaxed, after).ok()
+    };
     let work = || {
         let mut worker = prepare()?;
-        while worker(next.fetch_add(1, Relaxed))? {
-            if !goes_on.load(Relaxed) || started.elapsed() >= time {
-                break;
-            }
-        }
+        while let Some(number) = take_next()
+            && worker(number)?
+        {}
         anyhow::Ok(())
     };
     let work_and_tell = || {

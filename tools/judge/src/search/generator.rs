@@ -63,7 +63,7 @@ impl Search<'_> {
     fn draw_on(&self, generator: &Program, first: Failure, count: u64) -> Result<Failure> {
         let (_progress, best) = (spinner("looking for a shorter one"), Mutex::new(first));
         let best_so_far = || best.lock().expect("no holder panics");
-        on_all_cores(count, DRAWING_ON, || {
+        on_all_cores(count, self.brief.budget.or_time(DRAWING_ON), || {
             let mut arena = Arena::new()?;
             Ok(move |number| {
                 // A helper that fails now does not undo the failure that we have.

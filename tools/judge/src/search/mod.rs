@@ -15,6 +15,7 @@ use std::sync::{Mutex, MutexGuard};
 use std::time::Duration;
 
 use anyhow::{Result, anyhow};
+pub use cores::Budget;
 use cores::on_all_cores;
 pub use stages::Doubt;
 
@@ -94,7 +95,7 @@ pub struct Brief<'a> {
     pub brute: Option<&'a Brute>,
     pub seed: u64,
     /// How long to look for a first failure.
-    pub time: Duration,
+    pub budget: Budget,
     pub listener: &'a (dyn Fn(Event) + Sync),
 }
 
@@ -167,7 +168,7 @@ impl Search<'_> {
         T: FnMut(u64) -> Result<Option<Failure>>,
     {
         let (progress, found) = (spinner("looking"), Mutex::new(Vec::new()));
-        let count = on_all_cores(0, self.brief.time, || {
+        let count = on_all_cores(0, self.brief.budget, || {
             let (mut trial, progress, found) = (prepare()?, &progress, &found);
             Ok(move |number| {
                 let failure = trial(number)?;

@@ -10,7 +10,7 @@ use cp_shape::{Reach, Size};
 
 use super::plan::{self, Aim, Ceiling, SURELY_SMALL, Trial};
 use super::stages::{self, Stage};
-use super::{Failure, Finding, Question, SHRINKING_TIME, Search};
+use super::{Budget, Failure, Finding, Question, SHRINKING_TIME, Search};
 use crate::run::Limits;
 use crate::run::arena::Arena;
 use crate::subject::cases::{Case, ShapeFile};
@@ -188,18 +188,16 @@ impl ShapeSearch<'_> {
     ) -> Result<Option<Reply>> {
         let (search, quickest) = (self.search, self.course().quickest);
         let Some(brute) = search.brief.brute else { return Ok(None) };
-        let patience = quickest.map_or(search.short_patience(), |quickest| 3 * quickest + 5 * SLOW);
-        let usual = quickest.unwrap_or(patience) + SLOW;
-        let mut ask = || {
-            brute.answer(arena, input, patience).map_err(|error| error.context(search.shown(input)))
+        let patience = match (quickest, search.brief.budget) {
+            (Some(quickest), Budget::Time(_)) => 3 * quickest + 5 * SLOW,
+            _ => search.short_patience(),
         };
-        let mut reply = ask()?;
-        // One pause of the machine proves nothing.
-        if reply.run().time > usual && reply.run().cpu < usual {
-            reply = ask()?;
-        }
+        let usual = quickest.unwrap_or(patience) + SLOW;
+        let reply = brute.answer(arena, input, patience);
+        let reply = reply.map_err(|error| error.context(search.shown(input)))?;
         let mut course = self.course();
-        if reply.run().time > usual || matches!(reply, Reply::Overwhelmed { .. }) {
+        // By the clock, a busy machine would make any brute force look slow.
+        if reply.run().cpu > usual || matches!(reply, Reply::Overwhelmed { .. }) {
             course.hold_back(stage, reach);
         }
         match &reply {

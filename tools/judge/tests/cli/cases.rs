@@ -38,7 +38,7 @@ fn nothing_passes_for_want_of_a_case_or_by_a_typing_slip() {
     workspace.add_sample("echo/1", "1", "1");
     workspace.run(&["test", "ecoh"]).assert_fails_with("known problems: echo");
     workspace.run(&["test", "--judge", "swea"]).assert_fails_with("takes no Rust");
-    workspace.run(&["stress", "echo", "--seconds", "0.2"]).assert_says(0, &["RAN", "unchecked"]);
+    workspace.run(&["stress", "echo", "--trials", "60"]).assert_says(0, &["RAN", "unchecked"]);
     workspace.add_problem("echo", "time-limit = 1", ECHO);
     workspace.run(&["test"]).assert_fails_with("unknown field `time-limit`");
 }

@@ -1,5 +1,7 @@
 //! A search that passes has looked where mistakes are, and one that fails has saved a true case.
 
+use std::collections::BTreeSet;
+
 use crate::workspace::{Ran, Workspace, reading};
 
 const SHAPE: &str = "crates/most/most.shape";
@@ -27,8 +29,8 @@ fn most(name: &str, answer: &str) -> Workspace {
     workspace
 }
 
-fn stress(workspace: &Workspace, seconds: &str) -> Ran {
-    workspace.run(&["stress", "most", "--seed", "1", "--seconds", seconds])
+fn stress(workspace: &Workspace, trials: &str) -> Ran {
+    workspace.run(&["stress", "most", "--seed", "1", "--trials", trials])
 }
 
 fn has_saved_a_case(workspace: &Workspace) -> bool {
@@ -38,27 +40,22 @@ fn has_saved_a_case(workspace: &Workspace) -> bool {
 #[test]
 fn a_failure_beyond_an_assumption_is_a_question_until_a_case_refutes_that() {
     let workspace = most("question", MOST_OF_PAIRS);
-    stress(&workspace, "3").assert_says(0, &["if the statement allows", "most.shape:"]);
+    stress(&workspace, "250").assert_says(0, &["if the statement allows", "most.shape:"]);
     assert!(!has_saved_a_case(&workspace));
 
     // An old guess has no marks, and is all assumptions.
     workspace.write(SHAPE, "// Guessed from the solution and its samples.\nn: 2..\n[1..; n]\n");
     workspace.add_sample("most/stress1", "1\n5\n", "5\n");
     assert_eq!(workspace.verdicts(&["most"]), ["AC", "AC", "WA"]);
-    assert_eq!(stress(&workspace, "100").status, 1);
+    assert_eq!(stress(&workspace, "5000").status, 1);
 }
 
 #[test]
 fn an_open_size_grows_and_only_the_users_own_shape_makes_that_a_failure() {
     let workspace = most("far", &format!("{MOST} + i64::from(a.len() > 64)"));
-    // A question does not end a search, and a busy machine needs longer to get that far.
-    let mut searches = ["4", "15", "60"].into_iter().map(|seconds| stress(&workspace, seconds));
-    let asked = searches.find(|search| {
-        [&search.stdout, &search.stderr].iter().any(|text| text.contains("if the statement allows"))
-    });
-    asked.expect("no search asked").assert_says(0, &["65"]);
+    stress(&workspace, "900").assert_says(0, &["if the statement allows", "65"]);
     workspace.write(SHAPE, "n: 1..\n[1..; n]\n");
-    assert_eq!(stress(&workspace, "100").status, 1);
+    assert_eq!(stress(&workspace, "5000").status, 1);
     assert!(workspace.read("samples/most/stress1.in").starts_with("65\n"));
 }
 
@@ -66,9 +63,9 @@ fn an_open_size_grows_and_only_the_users_own_shape_makes_that_a_failure() {
 fn a_pass_says_how_far_it_looked_and_a_shape_that_fits_no_sample_is_an_error() {
     let workspace = most("reach", MOST);
     workspace.write(SHAPE, "size: 1..=7\n[1..=9; size]\n");
-    stress(&workspace, "2").assert_says(0, &["size up to 7"]);
+    stress(&workspace, "150").assert_says(0, &["size up to 7"]);
     workspace.write(SHAPE, "n: 1..=9, k: 1..=9\n[1..=9; n]\n");
-    stress(&workspace, "2").assert_fails_with("most.shape:");
+    stress(&workspace, "150").assert_fails_with("most.shape:");
 }
 
 #[test]
@@ -77,19 +74,19 @@ fn a_saved_answer_is_only_ever_that_of_a_brute_force_that_passes_the_samples() {
     workspace.write(SHAPE, "n: 1..=9\n[-9..=9; n]\n");
     for unfinished in ["fn main() {}", &on_an_array("a[0]")] {
         workspace.write(BRUTE, unfinished);
-        stress(&workspace, "100").assert_fails_with("brute force");
+        stress(&workspace, "5000").assert_fails_with("brute force");
         assert!(!has_saved_a_case(&workspace));
     }
 
     workspace.write(BRUTE, &on_an_array(MOST_OR_ZERO));
-    assert_eq!(stress(&workspace, "100").status, 1);
+    assert_eq!(stress(&workspace, "5000").status, 1);
     workspace.write(BRUTE, &on_an_array(MOST));
     assert_eq!(workspace.verdicts(&["most", "--case", "stress1"]), ["AC"]);
 
     // An answer that the user has written stays.
     workspace.write("samples/most/stress1.out", "42\n");
     workspace.write(BRUTE, &(on_an_array(MOST) + "// changed\n"));
-    stress(&workspace, "100").assert_says(1, &["stress1"]);
+    stress(&workspace, "5000").assert_says(1, &["stress1"]);
     assert_eq!(workspace.read("samples/most/stress1.out"), "42\n");
 }
 
@@ -109,7 +106,7 @@ fn a_checker_that_asserts_rejects_and_the_input_is_kept() {
     workspace.add_sample("half/1", "4\n", "1 3\n");
     workspace.write("crates/half/half.shape", "n: 2..=100\n");
     workspace
-        .run(&["stress", "half", "--no-brute", "--seconds", "100"])
+        .run(&["stress", "half", "--no-brute", "--trials", "5000"])
         .assert_says(1, &["must add up"]);
     assert_eq!(workspace.read("samples/half/stress1.in"), "3\n");
 }
@@ -125,4 +122,18 @@ fn a_low_bound_beside_a_high_one_shows_an_overflow_which_the_summary_counts() {
     let ran = workspace.run(&["test", "span"]);
     ran.assert_says(0, &["src/main.rs:6"]);
     assert!(ran.stdout.trim_end().ends_with("1 overflow"), "{ran:#?}");
+}
+
+#[cfg(unix)]
+#[test]
+fn a_number_of_trials_and_a_seed_always_give_the_same_inputs() {
+    let workspace = Workspace::empty("trials");
+    workspace.write("scratch/in.shape", "n: 1..=2e5\n[1..=1e9; n]\n");
+    let [first, second] = ["first", "second"].map(|log| {
+        let solution = format!("sh -c 'cksum >> {}/scratch/{log}'", workspace.root.display());
+        let search = ["--shape", "scratch/in.shape", "--no-brute", "--seed", "7", "--trials", "100"];
+        workspace.run(&[&["stress", "--run", &solution], &search[..]].concat()).assert_says(0, &[]);
+        BTreeSet::from_iter(workspace.read(&format!("scratch/{log}")).lines().map(str::to_owned))
+    });
+    assert!(first == second && first.len() > 60, "{first:?}\n{second:?}");
 }

@@ -67,8 +67,8 @@ fn stress_saves_a_small_legal_counter_example_under_a_free_name() {
         &wrong,
         "--seed",
         "7",
-        "--seconds",
-        "300",
+        "--trials",
+        "20000",
         "--save",
         folder,
     ]);
@@ -86,7 +86,7 @@ fn stress_saves_a_small_legal_counter_example_under_a_free_name() {
     let ran = judge(&right);
     assert!(ran.status == 0 && ran.stderr.is_empty(), "{ran:#?}");
 
-    let ran = ours.run(&["stress", "boj1600", "--run", &right, "--seconds", "0.3"]);
+    let ran = ours.run(&["stress", "boj1600", "--run", &right, "--trials", "60"]);
     assert!(ran.status == 0 && ran.stdout.contains("agree with the brute force"), "{ran:#?}");
 }
 
@@ -163,7 +163,7 @@ fn a_new_kit_finds_the_first_mistake_once_it_has_a_brute_force() {
     fill_in("crates/total/examples/total-kit.rs", "self.0.cells().iter().sum::<i64>().to_string()");
     // Ours has the kit's dependencies built already.
     let target = Path::new(env!("CARGO_TARGET_TMPDIR")).parent().unwrap();
-    let mut stress = workspace.command(&["stress", "total", "--seed", "1", "--seconds", "300"]);
+    let mut stress = workspace.command(&["stress", "total", "--seed", "1", "--trials", "20000"]);
     let output = stress.env("CARGO_TARGET_DIR", target).output().unwrap();
     assert_eq!(output.status.code(), Some(1), "{output:?}");
     assert_eq!(workspace.read("samples/total/stress1.in"), "2 1\n0\n1\n");

@@ -41,11 +41,11 @@ fn a_brute_force_is_all_that_it_takes() {
     let workspace = wrong_solution("guessed");
     assert_eq!(workspace.run(&["new", "best", "--brute"]).status, 0);
     assert!(workspace.read("crates/best/examples/best-brute.rs").contains("a: [i64; n]"));
-    workspace.run(&["stress", "best", "--seconds", "0.5"]).assert_fails_with("print the answer");
+    workspace.run(&["stress", "best", "--trials", "60"]).assert_fails_with("print the answer");
     add_brute(&workspace);
     workspace.run(&["new", "best", "--brute"]).assert_fails_with("left alone");
 
-    let ran = workspace.run(&["stress", "best", "--seed", "1", "--seconds", "100"]);
+    let ran = workspace.run(&["stress", "best", "--seed", "1", "--trials", "20000"]);
     ran.assert_says(1, &["The shape is a guess", "best.shape:4  [..; n]"]);
     assert_eq!(workspace.read("samples/best/stress1.in"), "2\n-1 -1\n");
     assert_eq!(workspace.verdicts(&["best"]), ["AC", "AC", "WA"]);
@@ -57,7 +57,7 @@ fn a_brute_force_is_all_that_it_takes() {
         0,
         &["stress1 is skipped", "warning: the case 1 does not fit", "`-3`", "2 passed"],
     );
-    let ran = workspace.run(&["stress", "best", "--seconds", "0.5"]);
+    let ran = workspace.run(&["stress", "best", "--trials", "60"]);
     ran.assert_says(0, &["agree with the brute force", "the slowest took", "peak memory"]);
     assert_eq!(workspace.read(SHAPE), "n: 1..\n[0..; n]\n");
 }
@@ -84,7 +84,7 @@ fn a_started_generator_runs_and_a_slow_brute_force_is_dropped() {
     let workspace = wrong_solution("started");
     assert_eq!(workspace.run(&["new", "best", "--gen"]).status, 0);
     workspace.write("crates/best/examples/brute.rs", "fn main() { std::thread::park() }");
-    let ran = workspace.run(&["stress", "best", "--seconds", "0.5"]);
+    let ran = workspace.run(&["stress", "best", "--trials", "60"]);
     ran.assert_says(0, &["goes on without it", "RAN best"]);
     assert!(!workspace.root.join(SHAPE).exists());
 }

@@ -34,7 +34,7 @@ fn one_sample_gives_a_counter_example_and_the_statement_makes_an_edge_a_failure(
     let workspace = poppies("scanner", "", "x >= k");
     workspace.write("crates/p/examples/brute.rs", &counting("x > k"));
     let stress =
-        || workspace.run(&["stress", "p", "--seed", "1", "--seconds", "100", "--save", "scratch"]);
+        || workspace.run(&["stress", "p", "--seed", "1", "--trials", "20000", "--save", "scratch"]);
     assert_eq!(stress().status, 1);
     assert!(workspace.read("scratch/stress1.in").split_whitespace().count() <= 5);
 

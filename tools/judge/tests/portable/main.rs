@@ -252,7 +252,7 @@ fn interactive_deadlock_ends_with_a_hint(folder: Folder) {
 fn stress_saves_the_shortest_failure(folder: Folder) {
     let helpers = ["--gen", &actor("generate"), "--brute", &actor("sum")];
     folder
-        .stress("sum", &[&helpers[..], &["--seconds", "0.5"]].concat())
+        .stress("sum", &[&helpers[..], &["--trials", "60"]].concat())
         .shows(0, &["agree with the brute force"]);
     folder.stress("sum-of-sizes", &helpers).shows(1, &["WA the shortest", "stress1.in"]);
     let saved = |ending| {
@@ -279,6 +279,6 @@ fn stress_blames_a_broken_helper(folder: Folder) {
 
 fn stress_lets_an_interactor_judge(folder: Folder) {
     let flags =
-        ["--gen", &actor("echo-seed"), "--interactor", &actor("interact"), "--seconds", "60"];
+        ["--gen", &actor("echo-seed"), "--interactor", &actor("interact"), "--trials", "20000"];
     folder.stress("guess slowly", &flags).shows(1, &["case 8 fails", "(seed 8)"]);
 }

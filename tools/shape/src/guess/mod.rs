@@ -22,23 +22,22 @@ mod statement;
 mod tests;
 mod words;
 
-use std::time::{Duration, Instant};
-
 use align::{Aligner, Alignment};
 pub use code::{Code, Reader};
 use draft::{Draft, FieldKind};
 use facts::Facts;
+use lines::Work;
 pub use statement::MOST_BYTES as MOST_STATEMENT_BYTES;
 use statement::Statement;
 
 use crate::assume::{GUESS, UNREAD};
 use crate::{Shape, visible};
 
-const PATIENCE: Duration = Duration::from_secs(3);
 /// A larger sample adds little evidence and would take long.
 const MOST_SAMPLE_BYTES: usize = 1 << 20;
 /// Drafts are found and ranked on the smallest samples, up to this size in all.
 const TRIAL_BYTES: usize = 6 << 10;
+const CUT_SHORT: &str = "// The samples allow too many layouts to try them all, so check this one.\n";
 const SHOWN_LINES: usize = 12;
 const SHOWN_CHARACTERS: usize = 100;
 
@@ -55,10 +54,10 @@ pub struct Evidence<'a> {
 
 /// The text of a shape that fits the samples, or why there is none. That text is safe to print.
 pub fn guess(evidence: Evidence) -> Result<String, String> {
-    guess_by(evidence, Instant::now() + PATIENCE).map_err(|why| visible(&why))
+    guess_by(evidence, &Work::usual()).map_err(|why| visible(&why))
 }
 
-fn guess_by(evidence: Evidence, deadline: Instant) -> Result<String, String> {
+fn guess_by(evidence: Evidence, work: &Work) -> Result<String, String> {
     let mut samples = Vec::from_iter(
         evidence
             .samples
@@ -76,7 +75,7 @@ fn guess_by(evidence: Evidence, deadline: Instant) -> Result<String, String> {
     let aligner = statement.as_ref().map(|statement| Aligner { statement, relations: &relations });
 
     let mut first_refusal = None;
-    for (draft, alignment) in ranked(evidence.source, &samples, aligner.as_ref(), deadline) {
+    for (draft, alignment) in ranked(evidence.source, &samples, aligner.as_ref(), work) {
         // A sample that was too large to look at may still rule it out.
         let Ok(mut draft) = observed(&draft, &samples) else { continue };
         let facts = match &aligner {
@@ -86,7 +85,8 @@ fn guess_by(evidence: Evidence, deadline: Instant) -> Result<String, String> {
             }
             None => Facts::none(&draft),
         };
-        let text = header(statement.as_ref(), &facts) + &describe::shape(&draft, &facts);
+        let doubt = if work.has_run_out() { CUT_SHORT } else { "" };
+        let text = header(statement.as_ref(), &facts) + doubt + &describe::shape(&draft, &facts);
         match Shape::parse(&text)
             .and_then(|shape| samples.iter().try_for_each(|it| shape.check(it)))
         {
@@ -95,15 +95,12 @@ fn guess_by(evidence: Evidence, deadline: Instant) -> Result<String, String> {
                 first_refusal.get_or_insert(format!("a shape cannot say it ({})", error.message))
             }
         };
-        if aligner.is_some() || Instant::now() >= deadline {
+        if aligner.is_some() {
             break;
         }
     }
     Err(first_refusal.unwrap_or_else(|| match samples[..] {
         [] => "there is no sample to learn from".to_owned(),
-        _ if Instant::now() >= deadline => {
-            format!("no layout was found in {} seconds", PATIENCE.as_secs())
-        }
         _ => "no simple layout reads every sample".to_owned(),
     }))
 }
@@ -113,7 +110,7 @@ fn ranked(
     source: Option<&str>,
     samples: &[&str],
     aligner: Option<&Aligner>,
-    deadline: Instant,
+    work: &Work,
 ) -> Vec<(Draft, Alignment)> {
     let mut bytes = 0;
     let is_small = |sample: &&&str| {
@@ -123,7 +120,7 @@ fn ranked(
     let few = Vec::from_iter(samples.iter().take_while(is_small).copied());
     // Code that reads the samples to their end is very likely right.
     let followed = source.and_then(|source| follow::draft(source).ok()).map(|draft| (0, draft));
-    let from_lines = if few.is_empty() { Vec::new() } else { lines::drafts(&few, deadline) };
+    let from_lines = if few.is_empty() { Vec::new() } else { lines::drafts(&few, work) };
     let mut ranked = Vec::new();
     for (cost, draft) in followed.into_iter().chain(from_lines) {
         if let Ok(seen) = observed(&draft, &few) {
@@ -139,9 +136,6 @@ fn ranked(
                 draft,
                 alignment,
             ));
-        }
-        if Instant::now() >= deadline && !ranked.is_empty() {
-            break;
         }
     }
     ranked.sort_by_key(|(cost, ..)| *cost);

@@ -14,7 +14,7 @@ use crate::project::cargo::{Profile, make_runnable};
 use crate::project::import::helpers;
 use crate::project::{self, Build, Helper, Member};
 use crate::run::program::Program;
-use crate::search::{Brief, Event, Finding, Source};
+use crate::search::{Brief, Budget, Event, Finding, Source};
 use crate::subject::solution::Solution;
 use crate::support::watchlist;
 use crate::verdict::brute::Brute;
@@ -51,6 +51,9 @@ pub struct Options {
     /// How long to look
     #[arg(long, value_name = "S", default_value = "20", value_parser = positive_seconds)]
     seconds: Duration,
+    /// Make this many trials instead, however long they take
+    #[arg(long, value_name = "N", conflicts_with = "seconds", value_parser = clap::value_parser!(u64).range(1..))]
+    trials: Option<u64>,
     /// Save the counter-example here [default: among the samples, unless --run is given]
     #[arg(long, value_name = "DIR")]
     save: Option<PathBuf>,
@@ -169,10 +172,11 @@ impl Stress<'_> {
         let clock =
             || SystemTime::UNIX_EPOCH.elapsed().map_or(0, |since| u64::from(since.subsec_nanos()));
         let seed = self.options.seed.unwrap_or_else(clock);
-        let (problem, time) = (self.problem, self.options.seconds);
+        let budget = self.options.trials.map_or(Budget::Time(self.options.seconds), Budget::Trials);
+        let problem = self.problem;
         let listener = &|event: Event| output::tell_event(&problem.name, event);
         let author = brute.map(|brute| &brute.author);
-        match inputs.search(Brief { problem, program, brute, seed, time, listener })? {
+        match inputs.search(Brief { problem, program, brute, seed, budget, listener })? {
             Finding::Failure(failure) => {
                 self.tell_failure(*failure, inputs, author).map(|()| false)
             }

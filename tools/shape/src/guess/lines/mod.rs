@@ -10,8 +10,8 @@
 mod layout;
 mod rows;
 
+use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
-use std::time::Instant;
 
 use layout::{Cursor, Item};
 pub use rows::Cost;
@@ -24,6 +24,30 @@ const MOST_LAYOUTS: usize = 24;
 const MOST_ITEMS_BEFORE_A_BLOCK: usize = 4;
 /// A layout that costs this much more than the best is not worth a look.
 const MARGIN: Cost = 70;
+
+/// What all searches for one problem's layout may do together. It is counted and not timed, so that
+/// a busy machine gets the same shape.
+pub struct Work {
+    left: Cell<usize>,
+}
+
+impl Work {
+    /// About a second's worth.
+    pub fn usual() -> Work {
+        Work { left: Cell::new(6_000_000) }
+    }
+
+    pub fn has_run_out(&self) -> bool {
+        self.left.get() == 0
+    }
+
+    /// A step may read the rest of the samples once for each count that it could use.
+    fn spend_on(&self, partial: &Partial) -> bool {
+        let words: usize = partial.cursors.iter().flat_map(|it| it.lines).map(Vec::len).sum();
+        self.left.set(self.left.get().saturating_sub((words + 30) * (partial.next_slot + 1)));
+        !self.has_run_out()
+    }
+}
 
 /// How far one search goes.
 #[derive(Clone, Copy)]
@@ -52,7 +76,7 @@ struct Partial<'a> {
 }
 
 /// Drafts that read all `samples`, the simplest first.
-pub fn drafts(samples: &[&str], deadline: Instant) -> Vec<(Cost, Draft)> {
+pub fn drafts(samples: &[&str], work: &Work) -> Vec<(Cost, Draft)> {
     fn lines(sample: &str) -> Vec<Vec<&str>> {
         let all = sample.lines().map(|line| Vec::from_iter(line.split_ascii_whitespace()));
         all.filter(|line| !line.is_empty()).collect()
@@ -74,7 +98,7 @@ pub fn drafts(samples: &[&str], deadline: Instant) -> Vec<(Cost, Draft)> {
     // Blocks are slow to find, so the layouts without any come first and set the price to beat.
     for with_blocks in [false, true] {
         let (mut tries, most) = (HashSet::new(), found.len() + MOST_LAYOUTS);
-        explore(start.clone(), WHOLE, deadline, |partial| {
+        explore(start.clone(), WHOLE, work, |partial| {
             let best = found.iter().map(|(cost, _)| cost + MARGIN).min().unwrap_or(Cost::MAX);
             let budget = best.checked_sub(partial.cost).filter(|_| found.len() < most)?;
             if partial.is_at_the_end() && found.iter().all(|(_, known)| *known != partial.items) {
@@ -84,7 +108,7 @@ pub fn drafts(samples: &[&str], deadline: Instant) -> Vec<(Cost, Draft)> {
             let is_worth_it =
                 with_blocks && is_first_here && partial.items.len() <= MOST_ITEMS_BEFORE_A_BLOCK;
             Some(if is_worth_it {
-                partial.blocks(budget.saturating_sub(MARGIN / 2), deadline)
+                partial.blocks(budget.saturating_sub(MARGIN / 2), work)
             } else {
                 Vec::new()
             })
@@ -103,19 +127,21 @@ pub fn drafts(samples: &[&str], deadline: Instant) -> Vec<(Cost, Draft)> {
 fn explore<'a>(
     start: Partial<'a>,
     effort: Effort,
-    deadline: Instant,
+    work: &Work,
     mut visit: impl FnMut(&Partial<'a>) -> Option<Vec<(Cost, Item)>>,
 ) {
     let (mut queue, mut visits, mut added) = (BTreeMap::from([((0, 0), start)]), HashMap::new(), 0);
     let mut steps = 0;
     while let Some((_, partial)) = queue.pop_first()
         && steps < effort.steps
-        && Instant::now() < deadline
     {
         let count = visits.entry(partial.position()).or_insert(0);
         *count += 1;
         if *count > effort.per_position && !partial.is_at_the_end() {
             continue;
+        }
+        if !work.spend_on(&partial) {
+            return;
         }
         steps += 1;
         let more = if partial.items.is_empty() { Some(Vec::new()) } else { visit(&partial) };
@@ -232,7 +258,7 @@ impl<'a> Partial<'a> {
     }
 
     /// Repeats of several lines, whose body costs no more than `budget`.
-    fn blocks(&self, budget: Cost, deadline: Instant) -> Vec<(Cost, Item)> {
+    fn blocks(&self, budget: Cost, work: &Work) -> Vec<(Cost, Item)> {
         let (mut blocks, is_tests) = (Vec::new(), self.is_after_a_leading_count());
         let counts = self.counts();
         for (cost, count) in counts.into_iter().filter(|(_, count)| matches!(count, Expr::Name(_)))
@@ -253,7 +279,7 @@ impl<'a> Partial<'a> {
                 dearest: effort.dearest,
             };
             let mut best = None;
-            explore(start, effort, deadline, |body| {
+            explore(start, effort, work, |body| {
                 if body.cost > budget || best.is_some_and(|best| body.cost > best + MARGIN / 2) {
                     return None;
                 }

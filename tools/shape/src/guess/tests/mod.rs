@@ -6,7 +6,7 @@ mod statements;
 #[track_caller]
 fn lines_of(evidence: Evidence) -> String {
     // A test must not depend on how busy the machine is.
-    let text = guess_by(evidence, Instant::now() + 100 * PATIENCE).unwrap();
+    let text = guess(evidence).unwrap();
     Vec::from_iter(text.lines().filter(|line| !line.starts_with("//"))).join("\n")
 }
 
