@@ -13,12 +13,16 @@
 //! O(K·W·H) time and O(W·H) memory.
 
 use cp_grid::{Grid, KNIGHT, Pos, RationedMoves, SIDES, Scanner, Shape, int, refuse};
+use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    let jumps = scanner.read(int("the number of jumps K", 0..=u32::MAX));
-    let width = scanner.read(int("the width W", 1..=2000));
-    let height = scanner.read(int("the height H", 1..=2000));
+    input! {
+        from &mut scanner,
+        jumps: with int("the number of jumps K", 0..=u32::MAX),
+        width: with int("the width W", 1..=2000),
+        height: with int("the height H", 1..=2000),
+    }
     let field = scanner.grid(Shape { height, width }, int("a cell", 0..=1u8));
     let open = field.map(|&cell| cell == 0);
 

@@ -14,10 +14,11 @@
 //! O(n²) time and memory.
 
 use cp_grid::{SIDES, Scanner, Shape, Slopes, int};
+use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    let n = scanner.read(int("the side n", 1..=5000));
+    input! { from &mut scanner, n: with int("the side n", 1..=5000) }
     let bamboo = int("an amount of bamboo", 0..=i32::MAX);
     let forest = Slopes::from_rows(Shape::square(n), SIDES, |row| scanner.fill(row, bamboo));
 

@@ -11,10 +11,11 @@
 
 use cp_grid::{Grid, Pos, SIDES, Scanner, Shape, int, refuse};
 use itertools::Itertools;
+use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    let n = scanner.read(int("the side N", 1..=2000));
+    input! { from &mut scanner, n: with int("the side N", 1..=2000) }
     let heights = scanner.grid(Shape::square(n), int("a height", i32::MIN..=i32::MAX));
 
     let lowest = heights.positions().min_set_by_key(|&pos| heights[pos]);

@@ -14,13 +14,14 @@ use std::ops::{Add, Sub};
 
 use cp_grid::{Grid, Pos, Scanner, Shape, int};
 use itertools::{Itertools, izip};
+use proconio::input;
 
 fn main() {
     let mut scanner = Scanner::stdin();
-    let towns = scanner.read(int("the number of cases T", 1..=100_000));
+    input! { from &mut scanner, towns: with int("the number of cases T", 1..=100_000) }
     let mut totals = Vec::new();
     let mut answers = (1..=towns).map(|case| {
-        let n = scanner.read(int("the side N", 1..=200));
+        input! { from &mut scanner, n: with int("the side N", 1..=200) }
         let town = scanner.grid(Shape::square(n), int("a kind of dessert", 1..=100));
         match longest_tour(&town, &mut totals) {
             Some(cafes) => format!("#{case} {cafes}"),
