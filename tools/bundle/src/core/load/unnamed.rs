@@ -5,14 +5,31 @@
 use std::collections::{BTreeSet, HashSet};
 
 use crate::core::graph::Graph;
+use crate::core::ids::CrateId;
 use crate::core::syntax::any_run;
 use crate::core::tree::Tree;
 
 /// Every word that could name a dependency of the workspace's crates: those in their own code, as
-/// far as it is compiled, and those in any macro that they might call.
+/// far as it is compiled, and those in any macro that they might call. A crate that is itself never
+/// named adds none.
 pub fn words(tree: &Tree, graph: &Graph) -> HashSet<String> {
-    let mut words = HashSet::new();
-    for node in tree.nodes.iter().filter(|node| !graph[node.krate].is_third_party()) {
+    let (mut words, mut reached) = (HashSet::new(), BTreeSet::new());
+    let mut pending = BTreeSet::from([CrateId::SOLUTION]);
+    while !pending.is_empty() {
+        add_words_of(&pending, tree, graph, &mut words);
+        reached.append(&mut pending);
+        for krate in reached.iter().map(|&id| &graph[id]) {
+            let is_kept = |name: &String| krate.is_third_party() || words.contains(name);
+            let named = krate.dependencies.iter().filter(|(name, _)| is_kept(name));
+            pending.extend(named.map(|(_, id)| id).filter(|id| !reached.contains(id)));
+        }
+    }
+    words
+}
+
+fn add_words_of(crates: &BTreeSet<CrateId>, tree: &Tree, graph: &Graph, words: &mut HashSet<String>) {
+    let nodes = tree.nodes.iter().filter(|node| crates.contains(&node.krate));
+    for node in nodes.clone().filter(|node| !graph[node.krate].is_third_party()) {
         any_run(&node.tokens, &mut |run| {
             if run[0].is_name() && !words.contains(run[0].name()) {
                 words.insert(run[0].name().to_owned());
@@ -20,8 +37,8 @@ pub fn words(tree: &Tree, graph: &Graph) -> HashSet<String> {
             false
         });
     }
-    for id in tree.ids().filter(|&id| tree[id].rules().is_some()) {
-        any_run(tree[id].code(), &mut |run| {
+    for node in nodes.filter(|node| node.rules().is_some()) {
+        any_run(node.code(), &mut |run| {
             match run {
                 [name, next, ..] if next.is("::") => words.insert(name.name().to_owned()),
                 [before, name, ..] if before.is_any(&["use", "crate"]) => {
@@ -32,7 +49,6 @@ pub fn words(tree: &Tree, graph: &Graph) -> HashSet<String> {
             false
         });
     }
-    words
 }
 
 impl Graph {

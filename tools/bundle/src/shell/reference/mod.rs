@@ -203,6 +203,25 @@ impl<'a> Reference<'a> {
         };
         let written = is_a_copy.then(|| self.get(id, Variant::Written(goal))).transpose()?;
         let original = written.map(|built| Original { built, blanked: self.blanked });
+        match self.compile(id, variant, [edition, goal], original) {
+            // The code that does not survive the move may be such as no bundle has. The crate then
+            // stays as written, and the others still move.
+            Err(error) if is_a_copy && error.is::<DoesNotCompile>() => {
+                self.compile(id, variant, [krate.edition; 2], None)
+            }
+            built => built,
+        }
+    }
+
+    /// In `edition`, with the lints for a move to `goal`, and against that `variant` of its dependencies.
+    fn compile(
+        &mut self,
+        id: CrateId,
+        variant: Variant,
+        [edition, goal]: [Edition; 2],
+        original: Option<Original>,
+    ) -> Result<Built> {
+        let krate = &self.of.graph[id];
         let mut arguments = unoptimised(&self.of.judge.flags);
         arguments.extend(krate.cfgs.iter().map(|cfg| format!("--cfg={cfg}")));
         arguments.push(format!("--edition={edition}"));
