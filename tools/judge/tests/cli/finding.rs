@@ -131,7 +131,8 @@ fn a_number_of_trials_and_a_seed_always_give_the_same_inputs() {
     workspace.write("scratch/in.shape", "n: 1..=2e5\n[1..=1e9; n]\n");
     let [first, second] = ["first", "second"].map(|log| {
         let solution = format!("sh -c 'cksum >> {}/scratch/{log}'", workspace.root.display());
-        let search = ["--shape", "scratch/in.shape", "--no-brute", "--seed", "7", "--trials", "100"];
+        let search =
+            ["--shape", "scratch/in.shape", "--no-brute", "--seed", "7", "--trials", "100"];
         workspace.run(&[&["stress", "--run", &solution], &search[..]].concat()).assert_says(0, &[]);
         BTreeSet::from_iter(workspace.read(&format!("scratch/{log}")).lines().map(str::to_owned))
     });

@@ -61,16 +61,7 @@ fn stress_saves_a_small_legal_counter_example_under_a_free_name() {
     scratch.add_sample("saved/stress1", "0\n1 1\n0\n", "0\n");
 
     let ran = ours.run(&[
-        "stress",
-        "boj1600",
-        "--run",
-        &wrong,
-        "--seed",
-        "7",
-        "--trials",
-        "20000",
-        "--save",
-        folder,
+        "stress", "boj1600", "--run", &wrong, "--seed", "7", "--trials", "20000", "--save", folder,
     ]);
     let input = scratch.read("samples/saved/stress2.in");
     assert!(

@@ -27,7 +27,12 @@ pub fn words(tree: &Tree, graph: &Graph) -> HashSet<String> {
     words
 }
 
-fn add_words_of(crates: &BTreeSet<CrateId>, tree: &Tree, graph: &Graph, words: &mut HashSet<String>) {
+fn add_words_of(
+    crates: &BTreeSet<CrateId>,
+    tree: &Tree,
+    graph: &Graph,
+    words: &mut HashSet<String>,
+) {
     let nodes = tree.nodes.iter().filter(|node| crates.contains(&node.krate));
     for node in nodes.clone().filter(|node| !graph[node.krate].is_third_party()) {
         any_run(&node.tokens, &mut |run| {
