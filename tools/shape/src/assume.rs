@@ -174,7 +174,9 @@ impl Shape {
                 vec![Step::new(&spaced, "", Some(Doubt::Ties))]
             }
             (About::Rule, _) => vec![Step::new(&spaced, "", Some(Doubt::BrokenRule))],
-            (About::Once, _) => vec![Step::new(&spaced, "", None)],
+            (About::Once | About::Where, _) => {
+                vec![Step::new(&spaced, "", Some(Doubt::BrokenRule))]
+            }
             (About::Permutation { start, count }, _) => {
                 let (whole, count) = (*start..span.end, &self.text[count.clone()]);
                 let ties =
@@ -226,11 +228,7 @@ impl Shape {
         let mut steps = Vec::from_iter(
             tied.map(|name| Step::new(span, &format!("..={name}?"), Some(Doubt::Ties))),
         );
-        steps.push(Step::new(
-            span,
-            &format!("..{}", far(range, 1)),
-            relation.map(|_| Doubt::NoRelation),
-        ));
+        steps.push(Step::new(span, &format!("..{}", far(range, 1)), Some(Doubt::NoRelation)));
         steps
     }
 

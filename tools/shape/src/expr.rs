@@ -9,6 +9,8 @@ pub enum Operator {
     Subtract,
     Multiply,
     Divide,
+    /// Never negative.
+    Remainder,
     Power,
     Min,
     Max,
@@ -42,6 +44,7 @@ impl Expr {
                     Operator::Subtract => left.checked_sub(right),
                     Operator::Multiply => left.checked_mul(right),
                     Operator::Divide => left.checked_div(right),
+                    Operator::Remainder => left.checked_rem_euclid(right),
                     Operator::Power => left.checked_pow(u32::try_from(right).ok()?),
                     Operator::Min => Some(left.min(right)),
                     Operator::Max => Some(left.max(right)),

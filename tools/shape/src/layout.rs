@@ -1,5 +1,7 @@
 //! Writing tokens as the lines of an input.
 
+use std::ops::Range;
+
 /// The text of an input, as it is being written.
 #[derive(Default)]
 pub struct Layout {
@@ -58,6 +60,11 @@ impl Layout {
         }
     }
 
+    /// The closing tokens of an array with `until`.
+    pub fn ending(&mut self, tokens: &[String]) {
+        tokens.iter().for_each(|token| self.token(token.as_bytes()));
+    }
+
     pub fn begin_line(&mut self) {
         if self.line == Line::NotBegun {
             self.line = Line::Empty;
@@ -90,6 +97,18 @@ impl Layout {
 
     pub fn since(&mut self, mark: Mark) -> &mut [u8] {
         &mut self.bytes[mark.length..]
+    }
+
+    pub fn bytes(&self) -> &[u8] {
+        &self.bytes
+    }
+
+    /// A [`Mark`] after these bytes is no longer valid.
+    pub fn replace(&mut self, old: Range<usize>, new: Vec<u8>) {
+        let rest = self.bytes.split_off(old.end);
+        self.bytes.truncate(old.start);
+        self.bytes.extend_from_slice(&new);
+        self.bytes.extend_from_slice(&rest);
     }
 
     pub fn length(&self) -> usize {

@@ -12,6 +12,7 @@ pub mod guess;
 mod layout;
 mod parse;
 mod read;
+mod rules;
 mod shrink;
 mod state;
 mod syntax;
@@ -31,6 +32,8 @@ pub struct Shape {
     whole: Part,
     names: Vec<Name>,
     sums: Vec<Sum>,
+    /// The arrays that its `where` lines ask about.
+    tables: Vec<rules::Table>,
 }
 
 /// A place in the text of a shape, counted from 1.

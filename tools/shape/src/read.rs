@@ -63,7 +63,7 @@ pub fn extents(shape: &Shape, text: &str) -> Result<Extents, Error> {
 
 /// What `sorted` and `distinct` compare, for the text of one item of an array.
 pub fn item(shape: &Shape, item: &Part, text: &str, names: &[i128]) -> Option<Vec<Token>> {
-    let state = State { names: names.to_vec(), totals: Vec::new() };
+    let state = State { names: names.to_vec(), totals: Vec::new(), ..State::new(shape) };
     let mut reader = Reader { comparing: 1, ..Reader::new(shape, text, state) };
     reader.part(item).ok()?;
     Some(reader.tokens)
@@ -143,6 +143,17 @@ impl<'a> Reader<'a> {
     }
 
     fn part(&mut self, part: &Part) -> Result<Value, Misfit> {
+        let start = self.at;
+        let value = self.tokens_of(part)?;
+        self.state.note_part(self.shape, part.place, start..self.at);
+        for rule in &part.rules {
+            let checked = rule.check(self.shape, &mut self.state, self.text.as_bytes());
+            checked.map_err(|error| Misfit { error, at: start })?;
+        }
+        Ok(value)
+    }
+
+    fn tokens_of(&mut self, part: &Part) -> Result<Value, Misfit> {
         let place = part.place;
         match &part.kind {
             Kind::Number(number) => self.number(number, place),
@@ -269,11 +280,23 @@ impl<'a> Reader<'a> {
     }
 
     fn array(&mut self, array: &Array, place: Place) -> Result<Value, Misfit> {
-        let length = self.here(count(&array.count, &self.state.names, place))?;
+        let length = match array.ending {
+            Some(_) => usize::MAX,
+            None => self.here(count(&array.count, &self.state.names, place))?,
+        };
         let (first, mut items, mut previous) = (self.at, Vec::new(), Vec::new());
+        // Shrinking drops items by lowering their count, so where the input has none we add one.
+        let counter = (array.ending.is_some() && self.keeps_all).then_some(self.tokens.len());
+        self.tokens.extend(counter.map(|_| Token::Number { value: 0, is_size: true }));
+        items.extend(counter.map(Value::Token));
         // A hash stands for each item, which takes a tenth of the memory.
         let (hasher, mut seen) = (RandomState::new(), HashSet::new());
         for index in 0..length {
+            if array.ending.as_ref().is_some_and(|ending| self.takes_ending(ending)) {
+                let count = Token::Number { value: index as i128, is_size: true };
+                counter.into_iter().for_each(|counter| self.tokens[counter] = count.clone());
+                break;
+            }
             let (start, first_token) = (self.at, self.tokens.len());
             self.state.names[array.index] = index as i128 + 1;
             let value = self.part(&array.item)?;
@@ -301,6 +324,20 @@ impl<'a> Reader<'a> {
         }
         self.each_once(&array.once, first, place)?;
         Ok(Value::List(items))
+    }
+
+    /// An ending with no token is the end of the input.
+    fn takes_ending(&mut self, ending: &[String]) -> bool {
+        let start = self.at;
+        let is_there = ending.iter().all(|token| {
+            let is_it = self.word == token;
+            self.go_to(self.at + self.word.len());
+            is_it
+        });
+        if !is_there {
+            self.go_to(start);
+        }
+        is_there && (!ending.is_empty() || self.word.is_empty())
     }
 
     fn permutation(&mut self, length: usize, place: Place) -> Result<Value, Misfit> {

@@ -1,6 +1,7 @@
 //! What the tokens so far have settled, on the way through one input.
 
 use super::expr::Slot;
+use super::rules::Instance;
 use super::syntax::value;
 use super::{Error, Shape};
 
@@ -10,11 +11,14 @@ pub struct State {
     pub names: Vec<i128>,
     /// The total so far of each `sum`.
     pub totals: Vec<i128>,
+    /// One for each of [`Shape::tables`].
+    pub tables: Vec<Instance>,
 }
 
 impl State {
     pub fn new(shape: &Shape) -> Self {
-        Self { names: shape.least_names(), totals: vec![0; shape.sums.len()] }
+        let tables = vec![Instance::default(); shape.tables.len()];
+        Self { names: shape.least_names(), totals: vec![0; shape.sums.len()], tables }
     }
 
     /// Gives a number's name, if it has one, its value. Fails if that breaks a `sum`.

@@ -1,6 +1,7 @@
 //! A shape after parsing: what each part of an input may be.
 
 use super::expr::{Expr, Slot};
+use super::rules::Rule;
 use super::{Error, Place};
 use std::ops::Range;
 
@@ -10,6 +11,8 @@ pub struct Part {
     pub kind: Kind,
     /// What it says beyond the order of the tokens.
     pub claims: Vec<Claim>,
+    /// The `where` lines of a block.
+    pub rules: Vec<Rule>,
 }
 
 /// Something that a part says, and where the text says it. A claim can be taken back by editing that text.
@@ -32,6 +35,8 @@ pub enum About {
     /// `sorted`, `distinct`, `connected`, `acyclic` or `ordered`.
     Rule,
     Once,
+    /// A whole `where` line.
+    Where,
     /// The span is only the `?`, here and below. `count` is the span of the count.
     Permutation {
         start: usize,
@@ -90,7 +95,10 @@ pub struct Word {
 #[derive(Clone, Debug)]
 pub struct Array {
     pub item: Part,
+    /// With an `ending`, it is a name that the input does not have.
     pub count: Expr,
+    /// The tokens after the last item, where `until` stands for a count. `until end` has none.
+    pub ending: Option<Vec<String>>,
     /// Where `i` is kept.
     pub index: Slot,
     pub is_sorted: bool,
@@ -168,6 +176,13 @@ impl Bounds {
     }
 }
 
+impl Array {
+    /// The name that stands for the number of items before an `until`.
+    pub fn hidden_count(&self) -> Option<Slot> {
+        self.count.names().pop().filter(|_| self.ending.is_some())
+    }
+}
+
 impl Number {
     pub fn bounds(&self, names: &[i128], place: Place) -> Result<Bounds, Error> {
         let work_out =
@@ -202,6 +217,10 @@ pub fn count(expr: &Expr, names: &[i128], place: Place) -> Result<usize, Error> 
 }
 
 impl Part {
+    pub fn new(place: Place, kind: Kind) -> Part {
+        Part { place, kind, claims: Vec::new(), rules: Vec::new() }
+    }
+
     /// Whether several of these in an array share a line.
     pub fn is_number(&self) -> bool {
         match &self.kind {

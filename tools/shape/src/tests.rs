@@ -7,7 +7,13 @@ use super::*;
 
 const MANUAL: &str = include_str!("../../../docs/shapes.md");
 /// Corners of the language that the manual's shapes do not reach.
-const CORNERS: [&str; 9] = [
+const CORNERS: [&str; 15] = [
+    "h: 4..=9, w: 4..=9\nr: 0..h, c: 0..w\ng: [[0..=2; w]; h]\nwhere border(g) == 1\nwhere g[r + 1][c + 1] == 0\nwhere 2 <= count(g, 2) <= 5",
+    "h: 3..=9, w: 3..=9\ng: [\".#S\"{w}; h]\nwhere border(g) == \"#\", count(g, \"S\") == 1",
+    "t: 1..=5\n[{\nn: 2..=9, x: 1..=99, y: 1..=99\n[a: 0..=50; n]\nwhere total(a) % 2 == 1\nwhere x * y >= n, a[n] == 49\n}; t]",
+    "n: 1..=6\ng: [[0..=9; n]; n]\nwhere diagonal(g) == 0, total(g) <= 20",
+    "[{\nw: 1..=5, h: 1..=5\n[[0..=1; w]; h]\n}; until (0, 0)]",
+    "[{\nn: 1..=5\n[1..=9; n]\n}; until end]",
     "n: 1..=9\n[(x: 1..=9, y: 1..=3, 1..=2); n] sorted(y) distinct(x)",
     "n: 0..=6, m: 0..=9\ngraph(n, m, (0.0..=1.0, \"x\" | \"y\")) directed acyclic",
     "n: 1..=7, m: 0..=9\ngraph(n, m) multi connected",
@@ -380,5 +386,49 @@ fn shrinking_drops_rows_columns_and_vertices() {
     assert_eq!(
         shrunk(graph, "5 6\n1 2 1\n2 3 2\n3 4 9\n4 5 3\n1 5 4\n2 5 5\n", has_weight_9),
         "2 1\n1 2 9\n"
+    );
+}
+
+#[test]
+fn rules_hold_in_what_is_drawn_by_a_count_that_is_not_the_readers() {
+    let (text, room) = all_shapes().find(|(text, _)| *text == CORNERS[0]).unwrap();
+    let small = (0..300).map(|seed| room.draw_small(seed, reach(seed)).unwrap());
+    for input in small.chain(room.extremes().iter().map(|it| room.draw_largest(it).unwrap())) {
+        let numbers = |line: &str| line.split(' ').map(|it| it.parse().unwrap()).collect();
+        let lines: Vec<Vec<usize>> = input.lines().map(numbers).collect();
+        let (start, grid) = (&lines[1], &lines[2..]);
+        let sides = grid.iter().flat_map(|row| [&row[0], &row[row.len() - 1]]);
+        let mut border = sides.chain(&grid[0]).chain(&grid[grid.len() - 1]);
+        let springs = grid.concat().into_iter().filter(|&cell| cell == 2).count();
+        let is_legal = border.all(|&cell| cell == 1)
+            && grid[start[0]][start[1]] == 0
+            && (2..=5).contains(&springs);
+        assert!(is_legal, "{input}in\n{text}");
+    }
+}
+
+#[test]
+fn a_rule_that_is_mistyped_or_never_met_is_an_error_on_its_line() {
+    let start = "n: 1..=5\na: [1..=9; n]\nwhere ";
+    for rule in ["total(b) > 1", "total(a)", "border(a) == 1", "a[1][2] == 1", "n = 1"] {
+        assert_eq!(Shape::parse(&format!("{start}{rule}")).unwrap_err().place.line, 3, "{rule}");
+    }
+    let shape = Shape::parse(&format!("{start}total(a) > 100")).unwrap();
+    let error = shape.draw_small(1, reach(1)).unwrap_err();
+    assert!(error.place.line == 3 && error.message.contains("total(a) > 100"), "{error}");
+}
+
+#[test]
+fn a_sum_counts_a_name_in_every_option() {
+    let shape = Shape::parse("[(1, k: 1..=9) | (2, k: 1..=9); 2]\nsum k <= 9").unwrap();
+    assert!(shape.check("1 4 2 5").is_ok() && shape.check("1 5 2 5").is_err());
+}
+
+#[test]
+fn shrinking_drops_tests_before_a_closing_line() {
+    let has_a_7 = |it: &[&str]| it.contains(&"7");
+    assert_eq!(
+        shrunk("[(1..=9, 1..=9); until (0, 0)]", "3 4\n2 7\n5 5\n0 0\n", has_a_7),
+        "1 7\n0 0\n"
     );
 }

@@ -14,12 +14,20 @@ const ITEM_ATTEMPTS: usize = 40;
 /// An array of more numbers is first judged by a few of them, to refuse it before the memory is taken.
 const MANY: usize = 1 << 22;
 const PROBES: usize = 16;
+/// An array with `until` gets this many items beyond its first, at most.
+const MOST_UNCOUNTED: usize = 4;
 
 /// An item of a `sorted` or `distinct` array: what is compared, and what was written.
 type Drawn = (Vec<Token>, String);
 
 impl Drawer<'_> {
     pub(super) fn array(&mut self, array: &Array, place: Place) -> Result<(), Stop> {
+        if let Some(slot) = array.hidden_count() {
+            // Nothing says how many tests there may be, but one is surely allowed.
+            let most =
+                if let Plan::Small(reach) = self.plan { reach.size.min(MOST_UNCOUNTED) } else { 0 };
+            self.state.names[slot] = 1 + self.below(most + 1) as i128;
+        }
         let length = count(&array.count, &self.state.names, place)?;
         self.make_room(length, place)?;
         if array.item.is_number() {
@@ -41,11 +49,12 @@ impl Drawer<'_> {
         };
         self.around.truncate(depth);
         drawn?;
+        array.ending.iter().for_each(|ending| self.layout.ending(ending));
         self.place_once(&array.once, start, place)
     }
 
     fn is_alike_throughout(&self, number: &Number, array: &Array) -> bool {
-        !array.item.uses(array.index) && !self.is_summed(number)
+        !array.item.uses(array.index) && !self.is_summed(number) && array.ending.is_none()
     }
 
     fn is_summed(&self, number: &Number) -> bool {
@@ -257,6 +266,13 @@ impl Drawer<'_> {
         self.part(&array.item)?;
         if !array.item.is_number() {
             self.layout.end_line();
+        }
+        if let Some(ending) = array.ending.as_ref().filter(|ending| !ending.is_empty()) {
+            let tokens =
+                self.layout.since(start).split(u8::is_ascii_whitespace).filter(|it| !it.is_empty());
+            if tokens.zip(ending).all(|(token, closing)| token == closing.as_bytes()) {
+                return Err(place.error("each item starts like the closing line").into());
+            }
         }
         if !array.is_sorted && !array.is_distinct {
             return Ok(None);

@@ -18,6 +18,7 @@ pub use largest::Extreme;
 use largest::{Recipe, Tests, Values};
 
 use super::layout::Layout;
+use super::rules::{Mender, Rule};
 use super::state::State;
 use super::syntax::{Kind, Part, count};
 use super::{Error, Place, Shape};
@@ -133,11 +134,15 @@ struct Drawer<'a> {
     /// Items are counted as well as bytes, since an item may have no token.
     items: usize,
     waste: usize,
+    /// The `where` lines that ask nothing of an array. They steer the numbers that they are about.
+    relations: Vec<&'a Rule>,
 }
 
 impl<'a> Drawer<'a> {
     fn new(shape: &'a Shape, plan: Plan, seed: u64, most_bytes: usize) -> Self {
+        let rules = shape.whole.all().into_iter().flat_map(|part| &part.rules);
         Self {
+            relations: rules.filter(|rule| rule.probes.is_empty()).collect(),
             shape,
             plan,
             recipe: Recipe::default(),
@@ -161,7 +166,7 @@ impl<'a> Drawer<'a> {
     }
 
     fn part(&mut self, part: &Part) -> Result<(), Stop> {
-        let place = part.place;
+        let (place, start) = (part.place, self.layout.length());
         match &part.kind {
             Kind::Number(number) => {
                 let is_size = number.name.is_some_and(|slot| self.shape.names[slot].is_size);
@@ -190,7 +195,18 @@ impl<'a> Drawer<'a> {
             }
             Kind::Graph(graph) => self.graph(graph, place)?,
         }
+        self.state.note_part(self.shape, place, start..self.layout.length());
+        if !part.rules.is_empty() {
+            self.keep_rules(part)?;
+        }
         self.make_room(0, place)
+    }
+
+    fn keep_rules(&mut self, block: &Part) -> Result<(), Error> {
+        let Drawer { shape, state, layout, rng, plan, .. } = self;
+        Mender { shape, state, layout, rng, is_sparing: matches!(plan, Plan::Largest(_)) }
+            .mend(block);
+        block.rules.iter().try_for_each(|rule| rule.check(shape, state, layout.bytes()))
     }
 
     fn option(&mut self, choice: &Part, options: &[Part]) -> usize {

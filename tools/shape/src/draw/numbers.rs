@@ -4,6 +4,8 @@ use fastrand::Rng;
 
 use super::{Drawer, Plan, Progress, Reach, Stop, Values};
 use crate::Place;
+use crate::expr::Slot;
+use crate::rules::{Rule, nearest_that};
 use crate::syntax::{Bounds, Number};
 
 /// Up to this reach, all sizes grow together. Beyond it, their product would soon be too much.
@@ -140,8 +142,29 @@ impl Drawer<'_> {
             Plan::Small(_) => self.value(number, bounds, place),
             Plan::Largest(_) => self.largest(number, is_size, Window::whole(bounds, 0), place),
         };
+        let value = number.name.map_or(value, |slot| self.steered(slot, value, bounds));
         self.state.assign(self.shape, number.name, value)?;
         Ok(value)
+    }
+
+    /// The value near `wanted` that keeps the relations in which the name in `slot` comes last.
+    fn steered(&mut self, slot: Slot, mut wanted: i128, bounds: Bounds) -> i128 {
+        let relations = self.relations.iter().filter(|rule| rule.names().contains(&slot));
+        let (last, earlier): (Vec<&Rule>, Vec<&Rule>) =
+            relations.partition(|rule| rule.names().into_iter().max() == Some(slot));
+        // A size at its largest may have left the later names no value. So it is less each time.
+        if !earlier.is_empty() && matches!(self.plan, Plan::Largest(_)) {
+            wanted = bounds.nearest(wanted >> self.rng.u32(..=self.retries.min(64) as u32));
+        }
+        if last.is_empty() {
+            return wanted;
+        }
+        let names = &mut self.state.names;
+        let holds = |value| {
+            names[slot] = value;
+            last.iter().all(|rule| rule.holds(names))
+        };
+        nearest_that(bounds, wanted, holds).unwrap_or(wanted)
     }
 
     pub(super) fn bounds(&self, number: &Number, place: Place) -> Result<Bounds, Stop> {

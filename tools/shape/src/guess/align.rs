@@ -4,16 +4,11 @@
 //! be left out, as the `k` of "the k-th line" must be, and a field may go without one. What the
 //! alignment costs also ranks the drafts: the right one has a place for every name with a bound.
 
-use super::draft::{Draft, Field, FieldKind, Position, Seen};
-use super::lines::Cost;
+use super::costs::*;
+use super::draft::{Draft, Field, FieldKind, Position, Repeat, Seen};
 use super::relations::{Relation, Sign};
-use super::statement::{NameId, Statement};
+use super::statement::{Measure, NameId, Statement};
 use crate::expr::{Expr, Slot};
-
-const LOST_BOUND: Cost = 30;
-const NAMELESS_FIELD: Cost = 25;
-/// Less than the two above together, so that a contradiction is seen and not stepped around.
-const CONTRADICTION: Cost = 48;
 
 #[derive(Clone, Default)]
 pub struct Alignment {
@@ -40,14 +35,15 @@ impl Aligner<'_> {
         let mut by_bounds = statement.order.clone();
         by_bounds.sort_by_key(|&name| {
             statement.sentences.iter().position(|it| {
-                it.all_names().contains(&name) && (!it.chains.is_empty() || it.has("word"))
+                it.names.contains(&name) && (it.chains().next().is_some() || it.is_about_words())
             })
         });
-        let aligned = [(0, &statement.order), (5, &by_bounds)].map(|(extra, order)| {
-            let mut best = self.in_order(draft, &positions, &free, order, &in_queries);
-            best.cost += extra + self.doubts(draft, &positions, &best.names);
-            best
-        });
+        let aligned =
+            [(0, &statement.order), (ORDER_OF_BOUNDS, &by_bounds)].map(|(extra, order)| {
+                let mut best = self.in_order(draft, &positions, &free, order, &in_queries);
+                best.cost += extra + self.doubts(draft, &positions, &best.names);
+                best
+            });
         aligned.into_iter().min_by_key(|it| it.cost).unwrap_or_default()
     }
 
@@ -74,13 +70,12 @@ impl Aligner<'_> {
             || given.contains(&Some(name))
         {
             true => 0,
-            // Without the count of tests, every other name could slip one field along.
-            false if self.is_bounded(name) && self.counts_tests(name) => 2 * LOST_BOUND,
+            false if self.is_bounded(name) && self.counts_tests(name) => LOST_COUNT_OF_TESTS,
             // The `S` of "K ≤ S, where S is …" is the first to go.
             false if self.is_bounded(name) => {
                 LOST_BOUND - usize::from(!self.statement.names[name].is_in_the_input)
             }
-            false => 2,
+            false => LOST_NAME,
         };
         let with = |old: &Alignment, cost, named: Option<(Slot, NameId)>| {
             let mut new = Alignment { cost: old.cost + cost, names: old.names.clone() };
@@ -94,15 +89,8 @@ impl Aligner<'_> {
         for &slot in free {
             let mut next = vec![with(&best[0], NAMELESS_FIELD, None)];
             for (before, &name) in order.iter().enumerate() {
-                let counts = positions
-                    .iter()
-                    .flat_map(|it| &it.around)
-                    .any(|it| it.count.names().contains(&slot));
-                let is_idle_count = self.statement.names[name].is_a_count
-                    && !counts
-                    && !draft.fields.iter().any(|it| it.kind == FieldKind::Word);
                 let fit = self.cost(&draft.fields[slot], &positions[slot], name)
-                    + 20 * usize::from(is_idle_count);
+                    + self.cost_as_a_count(draft, positions, slot, name);
                 let mut ways = vec![
                     // Of equal ways the first wins, which gives a name to the earliest field that it fits.
                     with(&best[before + 1], NAMELESS_FIELD, None),
@@ -117,13 +105,38 @@ impl Aligner<'_> {
                     && positions[slot].visible.contains(&(slot - 1))
                     && positions[slot].around.len() == positions[slot - 1].around.len()
                 {
-                    ways.push(with(&best[before + 1], fit + 12, Some((slot, name))));
+                    ways.push(with(&best[before + 1], fit + SHARED_NAME, Some((slot, name))));
                 }
                 next.extend(ways.into_iter().min_by_key(|way| way.cost));
             }
             best = next;
         }
         best.pop().unwrap_or_default()
+    }
+
+    fn cost_as_a_count(
+        &self,
+        draft: &Draft,
+        positions: &[Position],
+        slot: Slot,
+        name: NameId,
+    ) -> Cost {
+        let repeats = positions.iter().flat_map(|it| &it.around);
+        let mut counted = repeats.filter(|it| it.count.names().contains(&slot)).peekable();
+        let known = &self.statement.names[name];
+        let is_one_line = |repeat: &&Repeat| match repeat.columns().as_deref() {
+            Some(&[only]) => {
+                draft.fields[only].seen.iter().any(|it| it.round > 1 && !it.starts_line)
+            }
+            _ => false,
+        };
+        // It may count the letters of a word, which is no repeat.
+        let has_words = draft.fields.iter().any(|it| it.kind == FieldKind::Word);
+        match counted.peek().is_some() {
+            false if known.counts_lines || known.is_a_count && !has_words => IDLE_COUNT,
+            true if known.counts_lines && counted.all(is_one_line) => COUNT_OF_COLUMNS,
+            _ => 0,
+        }
     }
 
     fn cost(&self, field: &Field, position: &Position, name: NameId) -> Cost {
@@ -136,16 +149,17 @@ impl Aligner<'_> {
             return 0;
         }
         let place = match (known.is_indexed, position.around.is_empty()) {
-            _ if known.is_an_index() => 22,
-            (_, is_single) if known.is_nameless() => 3 + 5 * usize::from(is_single),
-            (true, true) if is_numeric && !is_a_word => 30,
-            (false, false) if is_one_of_a_line => 30,
+            _ if known.is_an_index() => INDEX_AS_A_NAME,
+            (_, true) if known.is_nameless() => DESCRIBED_SINGLE_VALUE,
+            _ if known.is_nameless() => DESCRIBED_VALUE,
+            (true, true) if is_numeric && !is_a_word => ONE_FOR_MANY,
+            (false, false) if is_one_of_a_line => ONE_FOR_MANY,
             (true, _)
                 if !is_one_of_a_line
                     && field.seen.iter().all(|it| it.starts_line)
                     && position.around.last().is_some_and(|it| it.columns().is_none()) =>
             {
-                4
+                ITEM_THAT_STARTS_A_BLOCK
             }
             _ => 0,
         };
@@ -156,12 +170,12 @@ impl Aligner<'_> {
                     .iter()
                     .any(|it| it.token.len() > 1 && it.token.starts_with('-') && is_numeric) =>
             {
-                40
+                NEGATIVE_WORD
             }
-            (true, true) => 3,
-            (false, false) if is_bounded && !self.has_bars(name) => 80,
-            (false, true) if !is_bounded => 14,
-            (false, false) => 4,
+            (true, true) => WORD_OF_DIGITS,
+            (false, false) if is_bounded && !self.has_bars(name) => BOUND_ON_LETTERS,
+            (false, true) if !is_bounded => NUMBER_WITH_NO_BOUND,
+            (false, false) => WORD_THAT_IS_NOT_CALLED_ONE,
             _ => 0,
         };
         let length_or_value = |seen: &Seen| {
@@ -192,13 +206,13 @@ impl Aligner<'_> {
             let is_a_count =
                 |other: &Slot| position.around.iter().any(|it| it.count.names().contains(other));
             let is_text = !draft.fields[slot].is_integer();
-            cost += 15
+            cost += OTHER_COUNT
                 * position
                     .visible
                     .iter()
                     .filter(|it| is_an_index(it) && !is_a_count(it) && !is_text)
                     .count();
-            cost += 20
+            cost += BROKEN_RELATION
                 * self
                     .relations
                     .iter()
@@ -210,11 +224,13 @@ impl Aligner<'_> {
             self.statement.queries.iter().filter(|(_, names)| !names.is_empty()).count() > 0
                 && self.statement.queries.len() > 1;
         let has_queries = positions.iter().any(|position| self.name_in_a_query(position).is_some());
-        let has_tests = self.statement.sentences.iter().any(|sentence| sentence.has("cases"));
-        cost + 45 * usize::from(lists_queries && !has_queries)
-            + 60 * usize::from(
-                has_tests && (!draft.has_the_form_of_tests() || draft.reuses_its_first_count()),
-            )
+        let has_tests = self.statement.sentences.iter().any(|sentence| sentence.is_about_tests());
+        let is_open_ended = self.statement.sentences.iter().any(|it| it.is_open_ended());
+        let reads_tests = draft.ending.is_some()
+            || draft.has_the_form_of_tests() && !draft.reuses_its_first_count();
+        cost + NO_QUERIES * usize::from(lists_queries && !has_queries)
+            + NO_TESTS * usize::from(has_tests && !reads_tests)
+            + NO_OPEN_END * usize::from(is_open_ended && draft.ending.is_none())
     }
 
     fn own_terms(&self, name: NameId) -> impl Iterator<Item = (&Relation, bool)> {
@@ -225,8 +241,8 @@ impl Aligner<'_> {
     }
 
     fn counts_tests(&self, name: NameId) -> bool {
-        let mut about_tests = self.statement.sentences.iter().filter(|it| it.has("cases"));
-        about_tests.any(|it| it.all_names().first() == Some(&name))
+        let mut about_tests = self.statement.sentences.iter().filter(|it| it.is_about_tests());
+        about_tests.any(|it| it.names.first() == Some(&name))
     }
 
     pub fn is_bounded(&self, name: NameId) -> bool {
@@ -243,11 +259,12 @@ impl Aligner<'_> {
             .relations
             .iter()
             .any(|it| it.low.name() == Some(name) && !it.low.has_bars && it.forbids(name, 10));
+        let known = &self.statement.names[name];
         let has_digits = field.seen.iter().all(|it| it.token.bytes().all(|it| it.is_ascii_digit()));
         is_a_digit
             && has_digits
             && field.kind == FieldKind::Word
-            && self.statement.names[name].is_indexed
+            && (known.is_indexed || known.is_nameless())
     }
 
     pub fn has_a_value(&self, name: NameId) -> bool {
@@ -267,10 +284,15 @@ impl Aligner<'_> {
                         && it.low.expr.value(&[]) > Some(0)
                         && !self.statement.names[name].is_indexed))
         };
-        let is_called_one = self.statement.sentences.iter().any(|it| {
-            it.all_names().contains(&name)
-                && ["word", "letters", "lower", "upper"].iter().any(|mark| it.has(mark))
-        });
+        let mut sentences = self.statement.sentences.iter();
+        let known = &self.statement.names[name];
+        let is_called_one = match known.is_nameless() {
+            true => known.measure == Measure::Length,
+            false => {
+                !known.is_a_count
+                    && sentences.any(|it| it.names.contains(&name) && it.is_about_words())
+            }
+        };
         !self.has_a_value(name) && (is_called_one || self.own_terms(name).any(is_a_length))
     }
 }

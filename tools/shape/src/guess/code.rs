@@ -17,7 +17,7 @@ const RESERVED: [&str; 7] = ["i", "text", "tokens", "next", "output", "answer", 
 pub enum Reader {
     /// With proconio's `input!`.
     Proconio,
-    /// With a closure `next`, which the caller declares and which returns a `&str`.
+    /// With an iterator `tokens` and a closure `next` that takes from it. The caller declares both.
     Closure,
 }
 
@@ -90,9 +90,50 @@ impl Writer<'_> {
             self.open_loop(tests);
             self.statements(&tests.item);
             self.code.has_tests = true;
+        } else if let [Part { kind: Kind::Array(tests), .. }] = parts[..]
+            && let Some(ending) = &tests.ending
+        {
+            self.tests_until(&tests.item, ending);
         } else {
             self.statements(&self.shape.whole);
         }
+    }
+
+    /// The closing line looks like the start of a test, so that much is read before it is told.
+    fn tests_until(&mut self, test: &Part, ending: &[String]) {
+        self.open(match (ending, self.reader) {
+            ([], Reader::Proconio) => "while !proconio::is_stdin_empty()",
+            ([], Reader::Closure) => "while tokens.clone().next().is_some()",
+            _ => "loop",
+        });
+        if ending.is_empty() && self.reader == Reader::Closure {
+            // The caller's own closure would hold on to `tokens`, which the loop has to look at.
+            self.line(r#"let mut next = || tokens.next().expect("the input ends too soon");"#);
+        }
+        let mut parts = vec![test];
+        while let Some(at) = parts
+            .iter()
+            .position(|it| matches!(it.kind, Kind::Line(_) | Kind::Row(_) | Kind::Block(_)))
+        {
+            parts.splice(at..=at, parts[at].inner());
+        }
+        let (first, rest) = parts.split_at(ending.len().min(parts.len()));
+        let mut is_closing = Vec::new();
+        for (part, token) in first.iter().zip(ending) {
+            let name = self.statements(part).concat();
+            is_closing.push(match part.kind {
+                Kind::Number(_) => format!("{name} == {token}"),
+                Kind::Word(_) => format!("String::from_iter(&{name}) == {token:?}"),
+                _ => format!("{name} == {token:?}"),
+            });
+        }
+        if !is_closing.is_empty() {
+            self.open(&format!("if {}", is_closing.join(" && ")));
+            self.line("break;");
+            self.close();
+        }
+        rest.iter().for_each(|part| drop(self.statements(part)));
+        self.code.has_tests = true;
     }
 
     fn line(&mut self, line: &str) {
@@ -330,6 +371,7 @@ impl Writer<'_> {
             Operator::Subtract => format!("{left} - {right}"),
             Operator::Multiply => format!("{left} * {right}"),
             Operator::Divide => format!("{left} / {right}"),
+            Operator::Remainder => format!("{left} % {right}"),
             Operator::Power => format!("usize::pow({left}, {right} as u32)"),
             Operator::Min => format!("usize::min({left}, {right})"),
             Operator::Max => format!("usize::max({left}, {right})"),

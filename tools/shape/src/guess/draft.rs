@@ -14,6 +14,20 @@ pub struct Draft {
     pub steps: Vec<Step>,
     /// A [`Slot`] in a count is an index into these.
     pub fields: Vec<Field>,
+    /// If it is one repeat that no number counts: the tokens that close it. With none, the file does.
+    pub ending: Option<Vec<String>>,
+    /// Those of the samples. An input that is not made of several is one test.
+    pub tests: Vec<Test>,
+    /// The same for each round of a repeat that may turn out to be that of the tests.
+    rounds: Vec<Test>,
+}
+
+/// The end of one test of a sample.
+#[derive(Clone)]
+pub struct Test {
+    pub values: Vec<i128>,
+    /// For each field, how many of its tokens have been seen by then.
+    pub seen: Vec<usize>,
 }
 
 #[derive(Clone)]
@@ -191,6 +205,29 @@ fn note_positions<'a>(steps: &'a [Step], mut here: Position<'a>, all: &mut [Posi
 }
 
 impl Draft {
+    pub fn new(steps: Vec<Step>, fields: Vec<Field>) -> Draft {
+        Draft { steps, fields, ..Draft::default() }
+    }
+
+    pub fn repeat_of_tests(&self) -> Option<&Repeat> {
+        match &self.steps[..] {
+            [Step::Repeat(all)] if self.ending.is_some() => Some(all),
+            [_, Step::Repeat(all)]
+                if self.has_the_form_of_tests() && self.fields[0].counts_tests =>
+            {
+                Some(all)
+            }
+            _ => None,
+        }
+    }
+
+    /// Call it once it is known whether the first field counts tests.
+    pub fn settle_tests(&mut self) {
+        if self.repeat_of_tests().is_some() {
+            self.tests = std::mem::take(&mut self.rounds);
+        }
+    }
+
     /// Whether it is a count, and then as many of something, which is how several tests come.
     pub fn has_the_form_of_tests(&self) -> bool {
         matches!(&self.steps[..], [Step::Read(first), Step::Repeat(all)] if all.count == Expr::Name(*first))
@@ -236,13 +273,23 @@ impl Draft {
 
     fn observe(&mut self, sample: &str) -> Result<(), String> {
         let numbered = sample.lines().flat_map(|line| line.split_ascii_whitespace().enumerate());
+        let mut tokens = Vec::from_iter(numbered);
+        let ending = self.ending.as_deref().unwrap_or_default();
+        let closing = tokens.split_off(tokens.len().saturating_sub(ending.len()));
+        if !closing.iter().map(|(_, token)| token).eq(ending) {
+            return Err("it has no closing line".to_owned());
+        }
         let mut observer = Observer {
-            tokens: numbered.collect::<Vec<_>>().into_iter(),
+            tokens: tokens.into_iter(),
             values: vec![0; self.fields.len()],
+            rounds: (self.ending.is_some() || self.has_the_form_of_tests())
+                .then_some(&mut self.rounds),
+            is_open_ended: self.ending.is_some(),
             fields: &mut self.fields,
             repeats: 0,
         };
         observer.steps(&mut self.steps, 0)?;
+        self.tests.push(observer.end_of_a_test());
         observer.tokens.next().map_or(Ok(()), |(_, token)| Err(format!("`{token}` is left over")))
     }
 }
@@ -253,9 +300,19 @@ struct Observer<'a> {
     fields: &'a mut [Field],
     values: Vec<i128>,
     repeats: usize,
+    /// Where the rounds of the outermost repeat are noted, if they may be tests.
+    rounds: Option<&'a mut Vec<Test>>,
+    is_open_ended: bool,
 }
 
 impl Observer<'_> {
+    fn end_of_a_test(&self) -> Test {
+        Test {
+            values: self.values.clone(),
+            seen: self.fields.iter().map(|it| it.seen.len()).collect(),
+        }
+    }
+
     fn steps(&mut self, steps: &mut [Step], round: usize) -> Result<(), String> {
         steps.iter_mut().try_for_each(|step| match step {
             Step::Read(slot) => self.field(*slot, round),
@@ -291,13 +348,24 @@ impl Observer<'_> {
     }
 
     fn repeat(&mut self, repeat: &mut Repeat, round: usize) -> Result<(), String> {
-        let count = value_in(&repeat.count, &self.values, round)
-            .and_then(|count| usize::try_from(count).ok());
+        let is_outermost = round == 0;
+        let count =
+            value_in(&repeat.count, &self.values, round).and_then(|it| usize::try_from(it).ok());
         let count = count.filter(|&count| count < MOST_REPEATS - self.repeats);
         let count = count.ok_or("a count in it is negative or huge")?;
         self.repeats += count;
+        let (values, mut done) = (self.values.clone(), 0);
+        while if is_outermost && self.is_open_ended { self.tokens.len() > 0 } else { done < count }
+        {
+            done += 1;
+            self.steps(&mut repeat.body, done)?;
+            if is_outermost && self.rounds.is_some() {
+                let end = self.end_of_a_test();
+                self.rounds.iter_mut().for_each(|rounds| rounds.push(end.clone()));
+            }
+        }
         let first = repeat.runs.last().map_or(0, |run| run.rounds.end);
-        repeat.runs.push(Run { values: self.values.clone(), rounds: first..first + count });
-        (1..=count).try_for_each(|round| self.steps(&mut repeat.body, round))
+        repeat.runs.push(Run { values, rounds: first..first + done });
+        Ok(())
     }
 }

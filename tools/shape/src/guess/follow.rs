@@ -29,7 +29,7 @@ pub fn draft(source: &str) -> Result<Draft, String> {
     match follower.error {
         Some(error) => Err(located(&error)),
         None if follower.steps.is_empty() => Err("no `input!` is reached from `main`".to_owned()),
-        None => Ok(Draft { steps: follower.steps, fields: follower.variables.fields }),
+        None => Ok(Draft::new(follower.steps, follower.variables.fields)),
     }
 }
 

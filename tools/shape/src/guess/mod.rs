@@ -7,12 +7,15 @@
 
 mod align;
 mod code;
+mod conditions;
+mod costs;
 mod declarations;
 mod describe;
 mod draft;
 mod facts;
 mod follow;
 mod functions;
+mod habits;
 mod lines;
 mod numbers;
 mod relations;
@@ -37,7 +40,8 @@ use crate::{Shape, visible};
 const MOST_SAMPLE_BYTES: usize = 1 << 20;
 /// Drafts are found and ranked on the smallest samples, up to this size in all.
 const TRIAL_BYTES: usize = 6 << 10;
-const CUT_SHORT: &str = "// The samples allow too many layouts to try them all, so check this one.\n";
+const CUT_SHORT: &str =
+    "// The samples allow too many layouts to try them all, so check this one.\n";
 const SHOWN_LINES: usize = 12;
 const SHOWN_CHARACTERS: usize = 100;
 
@@ -78,13 +82,13 @@ fn guess_by(evidence: Evidence, work: &Work) -> Result<String, String> {
     for (draft, alignment) in ranked(evidence.source, &samples, aligner.as_ref(), work) {
         // A sample that was too large to look at may still rule it out.
         let Ok(mut draft) = observed(&draft, &samples) else { continue };
-        let facts = match &aligner {
-            Some(aligner) => {
-                take_names(&mut draft, aligner, &alignment);
-                Facts::find(aligner, &draft, &alignment.names)?
-            }
+        aligner.iter().for_each(|aligner| take_names(&mut draft, aligner, &alignment));
+        draft.settle_tests();
+        let mut facts = match &aligner {
+            Some(aligner) => Facts::find(aligner, &draft, &alignment.names)?,
             None => Facts::none(&draft),
         };
+        habits::add(&draft, &mut facts);
         let doubt = if work.has_run_out() { CUT_SHORT } else { "" };
         let text = header(statement.as_ref(), &facts) + doubt + &describe::shape(&draft, &facts);
         match Shape::parse(&text)
@@ -122,15 +126,21 @@ fn ranked(
     let followed = source.and_then(|source| follow::draft(source).ok()).map(|draft| (0, draft));
     let from_lines = if few.is_empty() { Vec::new() } else { lines::drafts(&few, work) };
     let mut ranked = Vec::new();
-    for (cost, draft) in followed.into_iter().chain(from_lines) {
+    let open_ended = if few.is_empty() { Vec::new() } else { lines::open_ended(&few) };
+    for (cost, draft) in followed.into_iter().chain(from_lines).chain(open_ended) {
         if let Ok(seen) = observed(&draft, &few) {
             let alignment = aligner.map(|aligner| aligner.align(&seen)).unwrap_or_default();
             // A problem with one sample that starts with a lone number mostly has several tests.
             let is_lone = |first: &str| first.split_ascii_whitespace().count() == 1;
             let suggests_tests =
                 matches!(samples, [only] if only.lines().next().is_some_and(is_lone));
-            let surprise =
-                25 * usize::from(suggests_tests && cost > 0 && !seen.has_the_form_of_tests());
+            let surprise = costs::LONE_NUMBER_THAT_COUNTS_NO_TESTS
+                * usize::from(
+                    suggests_tests
+                        && cost > 0
+                        && !seen.has_the_form_of_tests()
+                        && seen.ending.is_none(),
+                );
             ranked.push((
                 cost + surprise + words::mixtures(&seen) + alignment.cost,
                 draft,
@@ -159,7 +169,8 @@ fn observed(draft: &Draft, samples: &[&str]) -> Result<Draft, String> {
 
 /// The solution's own names go before the statement's.
 fn take_names(draft: &mut Draft, aligner: &Aligner, alignment: &Alignment) {
-    if draft.has_the_form_of_tests() && aligner.statement.sentences.iter().any(|it| it.has("cases"))
+    if draft.has_the_form_of_tests()
+        && aligner.statement.sentences.iter().any(|it| it.is_about_tests())
     {
         draft.fields[0].counts_tests = true;
     }

@@ -49,8 +49,8 @@ impl Relation {
 
 pub fn of(statement: &Statement) -> Vec<Relation> {
     let sentences = statement.sentences.iter().enumerate();
-    let chains = sentences
-        .flat_map(|(index, sentence)| sentence.chains.iter().map(move |chain| (index, chain)));
+    let chains =
+        sentences.flat_map(|(index, sentence)| sentence.chains().map(move |chain| (index, chain)));
     let all = chains
         .enumerate()
         .flat_map(|(number, (sentence, chain))| in_chain(chain, sentence, number));

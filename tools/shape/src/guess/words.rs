@@ -2,8 +2,8 @@
 
 use std::collections::BTreeSet;
 
+use super::costs::{Cost, MIXED_FIELD};
 use super::draft::{Draft, Field, FieldKind, Repeat, Seen};
-use super::lines::Cost;
 use super::numbers::plus;
 use crate::expr::{Expr, Operator, Slot};
 
@@ -25,7 +25,12 @@ pub fn alphabet(field: &Field) -> String {
             ranges.extend([first, b'-', last].map(char::from));
         }
     }
-    // Shrinking goes towards the first letter, which in a maze should be the floor.
+    in_order(letters, &ranges)
+}
+
+/// Shrinking goes towards the first letter, which in a maze should be the floor. A `-` comes last,
+/// where it stands for itself.
+pub fn in_order(mut letters: BTreeSet<u8>, ranges: &str) -> String {
     let (floor, dash) = (letters.take(&b'.'), letters.take(&b'-'));
     let others = letters.into_iter().chain(dash).map(char::from);
     floor.map(char::from).into_iter().chain(ranges.chars()).chain(others).collect()
@@ -109,7 +114,7 @@ pub fn once_in_word(field: &Field) -> String {
     marks.replace(|letter: char| letter.is_ascii_lowercase() || letter.is_ascii_digit(), "")
 }
 
-fn once(texts: Vec<String>) -> String {
+pub fn once(texts: Vec<String>) -> String {
     let letters: BTreeSet<char> = texts.iter().flat_map(|text| text.chars()).collect();
     let is_once = |&letter: &char| texts.iter().all(|text| text.matches(letter).count() == 1);
     let is_prose = letters.iter().filter(|it| it.is_ascii_lowercase()).count() > FEW_LETTERS;
@@ -128,5 +133,5 @@ pub fn mixtures(draft: &Draft) -> Cost {
             && field.seen.iter().any(is_number)
             && field.seen.iter().any(is_word)
     };
-    40 * draft.fields.iter().filter(is_mixed).count()
+    MIXED_FIELD * draft.fields.iter().filter(is_mixed).count()
 }

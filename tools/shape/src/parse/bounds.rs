@@ -90,17 +90,19 @@ impl Parser<'_> {
         Ok(expr)
     }
 
-    fn terms(&mut self) -> Result<Expr, Error> {
-        self.chain([("+", Operator::Add), ("-", Operator::Subtract)], Self::factors)
+    pub(super) fn terms(&mut self) -> Result<Expr, Error> {
+        self.chain(&[("+", Operator::Add), ("-", Operator::Subtract)], Self::factors)
     }
 
     fn factors(&mut self) -> Result<Expr, Error> {
-        self.chain([("*", Operator::Multiply), ("/", Operator::Divide)], Self::power)
+        let operators =
+            [("*", Operator::Multiply), ("/", Operator::Divide), ("%", Operator::Remainder)];
+        self.chain(&operators, Self::power)
     }
 
     fn chain(
         &mut self,
-        operators: [(&'static str, Operator); 2],
+        operators: &[(&'static str, Operator)],
         operand: fn(&mut Self) -> Result<Expr, Error>,
     ) -> Result<Expr, Error> {
         let mut left = operand(self)?;
@@ -133,6 +135,9 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self) -> Result<Expr, Error> {
+        if let Some(operand) = self.operand_of_a_rule()? {
+            return Ok(operand);
+        }
         let place = self.place();
         match (self.peek(), self.peek_at(1)) {
             (Token::Integer(value), _) => {
@@ -184,7 +189,7 @@ impl Parser<'_> {
                 Token::Integer(_)
                 | Token::Exponent(_)
                 | Token::Name(_)
-                | Token::Sign("+" | "-" | "*" | "/" | "^") => {}
+                | Token::Sign("+" | "-" | "*" | "/" | "%" | "^") => {}
                 _ => return false,
             }
             previous = lexeme.token;

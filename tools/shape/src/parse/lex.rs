@@ -9,12 +9,14 @@ const MOST_TOKENS: usize = 10_000;
 const MOST_DECIMALS: usize = 18;
 
 /// The longer ones come first, so that `..=` is not taken for `..`.
-const SIGNS: [&str; 19] = [
-    "..=", "..", "<=", ",", ":", ";", "|", "+", "-", "*", "/", "^", "(", ")", "[", "]", "{", "}",
-    "?",
+const SIGNS: [&str; 25] = [
+    "..=", "..", "<=", ">=", "==", "!=", "<", ">", "%", ",", ":", ";", "|", "+", "-", "*", "/",
+    "^", "(", ")", "[", "]", "{", "}", "?",
 ];
 /// Other ways in which people type a sign, or paste it from a statement.
-const SPELLINGS: [(&str, &str); 8] = [
+const SPELLINGS: [(&str, &str); 10] = [
+    ("≥", ">="),
+    ("≠", "!="),
     ("**", "^"),
     ("×", "*"),
     ("·", "*"),
@@ -166,8 +168,7 @@ fn first_token(text: &str) -> Result<(Token<'_>, usize), String> {
     }
     let found: String = text.chars().take(1).collect();
     let hint = match found.as_str() {
-        "<" | ">" | "≥" | "=" => ": a range is written `n: 1..=100`",
-
+        "=" => ": a range is written `n: 1..=100`, and a rule `where n == 1`",
         "“" | "”" | "'" => ": write `\"`",
         "#" => ": a comment starts with `//`",
         _ => "",

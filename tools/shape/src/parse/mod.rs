@@ -3,13 +3,17 @@
 mod bounds;
 mod lex;
 mod names;
+mod rules;
 
 use super::expr::{Expr, Operator, Slot};
 use super::syntax::{About, Array, Claim, Graph, GraphRules, Kind, Part, Sum, Word};
 use super::{Error, Place, Shape};
+use crate::layout::decimal;
+use crate::rules::{Probe, Table};
 use crate::visible;
 use lex::{Lexeme, Token};
 use names::Names;
+use rules::Labelled;
 
 pub fn shape(text: &str) -> Result<Shape, Error> {
     let lexemes = lex::tokens(text)?;
@@ -20,10 +24,13 @@ pub fn shape(text: &str) -> Result<Shape, Error> {
         sums: Vec::new(),
         claims: Vec::new(),
         operands: 0,
+        labelled: Vec::new(),
+        tables: Vec::new(),
+        probes: None,
     };
-    let kind = Kind::Block(parser.lines(Token::End)?);
-    let whole = Part { place: Place { line: 1, column: 1 }, kind, claims: Vec::new() };
-    Ok(Shape { text: text.to_owned(), whole, names: parser.names.finish(), sums: parser.sums })
+    let whole = parser.block(Place { line: 1, column: 1 }, Token::End)?;
+    let Parser { names, sums, tables, .. } = parser;
+    Ok(Shape { text: text.to_owned(), whole, names: names.finish(), sums, tables })
 }
 
 struct Parser<'a> {
@@ -35,26 +42,30 @@ struct Parser<'a> {
     claims: Vec<Claim>,
     /// How many operands the expression being read has had so far.
     operands: usize,
+    /// The names in scope that a `where` line may mean an array by.
+    labelled: Vec<Labelled<'a>>,
+    tables: Vec<Table>,
+    /// Those of the expression being read, if that is in a `where` line.
+    probes: Option<Vec<Probe>>,
 }
 
 impl<'a> Parser<'a> {
-    fn lines(&mut self, end: Token) -> Result<Vec<Part>, Error> {
-        let mut lines = Vec::new();
+    fn block(&mut self, place: Place, end: Token) -> Result<Part, Error> {
+        let (mut lines, mut rules, outer_claims) = (Vec::new(), Vec::new(), self.claims.len());
         loop {
             if self.peek() == Token::LineEnd {
                 self.next += 1;
             }
             if self.peek() == end {
-                return Ok(lines);
+                let claims = self.claims.split_off(outer_claims);
+                return Ok(Part { place, kind: Kind::Block(lines), claims, rules });
             }
             if self.starts_sum() {
                 self.sum()?;
+            } else if self.starts_rules() {
+                rules.extend(self.rules()?);
             } else {
-                lines.push(Part {
-                    place: self.place(),
-                    kind: Kind::Line(self.parts()?),
-                    claims: Vec::new(),
-                });
+                lines.push(Part::new(self.place(), Kind::Line(self.parts()?)));
             }
             if self.peek() != Token::LineEnd && self.peek() != end {
                 return Err(self.expected("`,` or the end of the line"));
@@ -110,6 +121,7 @@ impl<'a> Parser<'a> {
         let label = self.label();
         let mut part = self.choice()?;
         if let Some(label) = label {
+            self.labelled.push(Labelled { name: label, place: part.place, whole: part.clone() });
             let options = match &mut part.kind {
                 Kind::Choice(options) => options.as_mut_slice(),
                 _ => std::slice::from_mut(&mut part),
@@ -138,28 +150,31 @@ impl<'a> Parser<'a> {
 
     fn choice(&mut self) -> Result<Part, Error> {
         let (place, scope) = (self.place(), self.names.scope);
+        let (first_name, labelled) = (self.names.all.len(), self.labelled.len());
         let first = self.part()?;
         if self.peek() != Token::Sign("|") {
             return Ok(first);
         }
-        let mut options = vec![first];
+        let (mut options, shared) = (vec![first], self.names.shared.clone());
         while self.take("|") {
-            self.names.scope = scope;
+            (self.names.scope, self.names.shared) = (scope, first_name..self.names.all.len());
+            self.labelled.truncate(labelled);
             options.push(self.part()?);
         }
-        self.names.scope = scope;
-        Ok(Part { place, kind: Kind::Choice(options), claims: Vec::new() })
+        (self.names.scope, self.names.shared) = (scope, shared);
+        self.labelled.truncate(labelled);
+        Ok(Part::new(place, Kind::Choice(options)))
     }
 
     fn part(&mut self) -> Result<Part, Error> {
         let (place, start, outer_claims) = (self.place(), self.start(), self.claims.len());
+        let outer_labels = self.labelled.len();
         let kind = match (self.peek(), self.peek_at(1)) {
             (Token::Sign("["), _) => self.array()?,
             (Token::Sign("{"), _) => {
                 self.next += 1;
-                let lines = self.lines(Token::Sign("}"))?;
-                self.expect("}")?;
-                Kind::Block(lines)
+                let block = self.block(place, Token::Sign("}"))?;
+                return self.expect("}").map(|()| block);
             }
             (Token::Sign("("), _) if !self.opens_arithmetic() => {
                 self.next += 1;
@@ -185,7 +200,12 @@ impl<'a> Parser<'a> {
             }
             _ => Kind::Number(self.number()?),
         };
-        Ok(Part { place, kind, claims: self.claims.split_off(outer_claims) })
+        let part = Part { claims: self.claims.split_off(outer_claims), ..Part::new(place, kind) };
+        // From here on, the name of an item stands for the whole array.
+        if matches!(part.kind, Kind::Array(_) | Kind::Graph(_) | Kind::Word(_)) {
+            self.labelled[outer_labels..].iter_mut().for_each(|it| it.whole = part.clone());
+        }
+        Ok(part)
     }
 
     /// Notes what the text from `start` on has just said, and takes the `?` that may follow.
@@ -240,15 +260,21 @@ impl<'a> Parser<'a> {
                 self.expected("`;` and a count, as in `[1..=9; n]` or `[(1..=9, 1..=9); n]`")
             );
         }
-        let count = self.count()?;
+        let (ending, inner_end) = (self.ending()?, self.names.all.len());
+        let count = match ending {
+            Some(_) => Expr::Name(self.names.declare_hidden("the number of tests")),
+            None => self.expr()?,
+        };
+        self.names.count_with(&count);
         self.expect("]")?;
-        for name in &mut self.names.all[index..] {
+        for name in &mut self.names.all[index..inner_end] {
             name.repeated_by.extend(count.names());
         }
 
         let mut array = Array {
             item,
             count,
+            ending,
             index,
             is_sorted: false,
             is_distinct: false,
@@ -287,8 +313,34 @@ impl<'a> Parser<'a> {
         Ok(Kind::Array(Box::new(array)))
     }
 
+    /// Takes `until end` or the likes of `until (0, 0)`, and returns the closing tokens.
+    fn ending(&mut self) -> Result<Option<Vec<String>>, Error> {
+        let is_a_count = matches!(self.peek_at(1), Token::Sign(sign) if !matches!(sign, "(" | "-"));
+        if self.peek() != Token::Name("until") || is_a_count {
+            return Ok(None);
+        }
+        self.next += 1;
+        if self.peek() == Token::Name("end") {
+            self.next += 1;
+            return Ok(Some(Vec::new()));
+        }
+        let closing = self.part()?;
+        let token = |part: &Part| match &part.kind {
+            Kind::Token(token) => Some(token.clone()),
+            Kind::Number(it) if it.is_exact() => {
+                Some(decimal(it.low.as_ref()?.value(&[])?, it.digits))
+            }
+            _ => None,
+        };
+        let leaves = closing.all().into_iter().filter(|it| !matches!(it.kind, Kind::Row(_)));
+        let tokens = leaves.map(token).collect::<Option<_>>();
+        tokens
+            .map(Some)
+            .ok_or_else(|| closing.place.error("expected `end`, or exact values such as `(0, 0)`"))
+    }
+
     fn word(&mut self) -> Result<Kind, Error> {
-        let start = self.start();
+        let (start, own_place) = (self.start(), self.place());
         let letters = self.letters()?;
         self.claim(About::Letters, start);
         self.expect("{")?;
@@ -305,6 +357,9 @@ impl<'a> Parser<'a> {
             let slot = self.names.declare(label, true, [length.low.as_ref(), length.high.as_ref()]);
             self.names.all[slot].is_size = true;
             length.name = Some(slot);
+            // The word goes by the name of its length. It takes the place of this part when it ends.
+            let whole = Part::new(own_place, Kind::Block(Vec::new()));
+            self.labelled.push(Labelled { name: label, place: own_place, whole });
         }
         let mut word = Word { letters, length, rare: Vec::new(), has_each_once: false };
         if self.peek() == Token::Name("once") {
@@ -458,7 +513,7 @@ impl<'a> Parser<'a> {
     fn expected(&self, what: &str) -> Error {
         let found = match self.lexeme_at(0) {
             Lexeme { token: Token::LineEnd | Token::End, .. } => "the end of the line".to_owned(),
-            Lexeme { token: Token::Sign("<="), text, .. } => {
+            Lexeme { token: Token::Sign("<=" | "<" | ">" | ">="), text, .. } => {
                 format!("`{text}`: a range is written `n: 1..=100`")
             }
             Lexeme { token: Token::Integer(_), text, .. } if text.starts_with("00") => {

@@ -1,6 +1,7 @@
 //! The names of a shape: which are in scope, and what each is for.
 
 use std::iter::successors;
+use std::ops::Range;
 
 use crate::expr::{Expr, Slot};
 use crate::syntax::Name;
@@ -13,6 +14,9 @@ pub struct Names {
     pub scope: Option<Slot>,
     /// A `sum` comes after the array whose names it uses, so it may use any.
     pub ignores_scope: bool,
+    /// The names of the earlier options of the choice that is being read. A later option shares
+    /// them, so that a `sum` counts the values in every option.
+    pub shared: Range<Slot>,
 }
 
 impl Names {
@@ -23,7 +27,7 @@ impl Names {
         [low, high]: [Option<&Expr>; 2],
     ) -> Slot {
         let mosts = Vec::from_iter(self.all.iter().map(|name| name.most.unwrap_or(name.least)));
-        self.all.push(Name {
+        let new = Name {
             text: text.to_owned(),
             is_integer,
             is_size: false,
@@ -32,9 +36,32 @@ impl Names {
             rests_on: low.map(Expr::names).unwrap_or_default(),
             repeated_by: Vec::new(),
             outer: self.scope,
-        });
-        let slot = self.all.len() - 1;
+        };
+        let is_a_twin = |&slot: &Slot| {
+            let is_taken = self.visible_from(self.scope).any(|it| it == slot);
+            is_integer
+                && self.all[slot].is_integer
+                && self.all[slot].text == text
+                && text != "i"
+                && !is_taken
+        };
+        let slot = self.shared.clone().find(is_a_twin).unwrap_or(self.all.len());
+        match self.all.get_mut(slot) {
+            Some(twin) => {
+                twin.most = twin.most.zip(new.most).map(|(one, other)| one.max(other));
+                (twin.least, twin.outer) = (twin.least.min(new.least), new.outer);
+            }
+            None => self.all.push(new),
+        }
         self.scope = Some(slot);
+        slot
+    }
+
+    /// A name that the text of the shape cannot use.
+    pub fn declare_hidden(&mut self, description: &str) -> Slot {
+        let (scope, shared) = (self.scope, std::mem::take(&mut self.shared));
+        let slot = self.declare(description, true, [Some(&Expr::Constant(1)), None]);
+        (self.scope, self.shared) = (scope, shared);
         slot
     }
 

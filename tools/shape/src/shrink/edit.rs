@@ -5,11 +5,14 @@
 
 use std::ops::Range;
 
+use fastrand::Rng;
+
 use super::vertices;
 use crate::Shape;
 use crate::expr::{Expr, Slot};
 use crate::layout::Layout;
 use crate::read::{Reading, Token, Value};
+use crate::rules::Mender;
 use crate::state::State;
 use crate::syntax::{Array, Graph, Kind, Number, Part, Word, count};
 
@@ -101,6 +104,7 @@ impl<'a> Writer<'a> {
     }
 
     fn part(&mut self, part: &Part, value: &Value) -> Option<()> {
+        let start = self.layout.length();
         match (&part.kind, value) {
             (Kind::Number(number), &Value::Token(token)) => self.number(part, number, token)?,
             (Kind::Token(text), _) => self.layout.token(text.as_bytes()),
@@ -124,6 +128,14 @@ impl<'a> Writer<'a> {
             }
             (Kind::Graph(graph), Value::List(edges)) => self.graph(part, graph, edges)?,
             _ => unreachable!("the value was read by this shape"),
+        }
+        self.state.note_part(self.shape, part.place, start..self.layout.length());
+        // A dropped row may have had the only start, or a part of the border. Other edits are not
+        // mended, since that could undo them, and shrinking would never end.
+        if !part.rules.is_empty() && matches!(self.edit, Edit::Drop { .. }) {
+            let Writer { shape, state, layout, .. } = self;
+            Mender { shape, state, layout, rng: &mut Rng::with_seed(0), is_sparing: true }
+                .mend(part);
         }
         Some(())
     }
@@ -196,7 +208,15 @@ impl<'a> Writer<'a> {
         self.assign(word.length.name, token, old.len() as i128, length)
     }
 
-    fn array(&mut self, part: &Part, array: &Array, items: &[Value]) -> Option<()> {
+    fn array(&mut self, part: &Part, array: &Array, mut items: &[Value]) -> Option<()> {
+        if let Some(slot) = array.hidden_count() {
+            let &Value::Token(counter) = items.split_off_first()? else { return None };
+            let lost = match *self.edit {
+                Edit::Drop { token, amount, .. } if token == counter => amount,
+                _ => 0,
+            };
+            self.state.names[slot] = (items.len() - lost).max(1) as i128;
+        }
         let length = self.count(&array.count, part)?;
         let dropped = self.edit.dropped(items.len(), length)?;
         let shares_a_line = array.item.is_number();
@@ -213,6 +233,7 @@ impl<'a> Writer<'a> {
                 self.layout.end_line();
             }
         }
+        array.ending.iter().for_each(|ending| self.layout.ending(ending));
         Some(())
     }
 

@@ -31,6 +31,15 @@ impl Describer<'_> {
     fn integer(&mut self, slot: Slot, row: &[Slot], count: Option<&Expr>) -> String {
         let (field, visible) = (&self.fields[slot], self.visible_integers());
         let facts = &self.facts.fields[slot];
+        let runs =
+            Vec::from_iter(facts.numbers.chunk_by(|low, high| low.checked_add(1) == Some(*high)));
+        if runs.len() > 1 {
+            let written = |run: &&[i128]| match run {
+                [first, .., last] => format!("{first}..={last}"),
+                _ => run[0].to_string(),
+            };
+            return Vec::from_iter(runs.iter().map(written)).join(" | ");
+        }
         if let (Some(other), Some(low), Some(high)) = (&facts.differs_from, &facts.low, &facts.high)
         {
             self.ranges[slot] = Range { low: Some(low.clone()), high: Some(high.clone()) };
@@ -41,8 +50,13 @@ impl Describer<'_> {
         }
         let at =
             Setting { fields: self.fields, is_size: &self.is_size, visible: &visible, row, count };
-        let mut range = numbers::integer(field, at);
-        if facts.low.is_some() || facts.high.is_some() {
+        let mut range = match facts.kinds.clone().map(|kinds| kinds.into_inner()) {
+            Some((low, high)) => {
+                Range { low: Some(Expr::Constant(low)), high: Some(Expr::Constant(high)) }
+            }
+            None => numbers::integer(field, at),
+        };
+        if facts.low.is_some() || facts.high.is_some() || facts.kinds.is_some() {
             range = Range {
                 low: facts.low.clone().or(range.low),
                 high: facts.high.clone().or(range.high),
@@ -124,6 +138,10 @@ impl Describer<'_> {
                 && (facts.high.is_none() || (!self.facts.are_complete && !it.names().is_empty()))
         });
         let length = if is_stated { facts.high.clone() } else { assumed };
+        if !facts.words.is_empty() {
+            return Vec::from_iter(facts.words.iter().map(|word| format!("\"{word}\"")))
+                .join(" | ");
+        }
         if facts.high.is_none() && facts.letters.is_none() {
             if let (None | Some(Expr::Constant(_)), Some(words)) =
                 (&length, words::vocabulary(field))
@@ -134,6 +152,8 @@ impl Describer<'_> {
                 return "1?..".to_owned();
             }
         }
+        let has_one_length = length.is_some();
+        let label = (has_one_length && self.is_probed(slot)).then(|| self.name(slot) + ": ");
         let length = match length {
             Some(length) => {
                 for size in length.names() {
@@ -151,7 +171,7 @@ impl Describer<'_> {
                 self.names[slot].as_ref().map_or(range.clone(), |name| format!("{name}: {range}"))
             }
         };
-        let once = if is_repeated || self.facts.are_complete {
+        let once = if is_repeated || self.facts.are_complete || self.is_probed(slot) {
             String::new()
         } else {
             words::once_in_word(field)
@@ -160,6 +180,6 @@ impl Describer<'_> {
             Some(letters) => format!("\"{letters}\""),
             None => format!("\"{}\"?", words::alphabet(field)),
         };
-        format!("{letters}{{{length}}}{}", once_rule(&once))
+        format!("{}{letters}{{{length}}}{}", label.unwrap_or_default(), once_rule(&once))
     }
 }

@@ -1,12 +1,13 @@
 //! Writing a draft and what was seen in it as the text of a shape.
 
+mod conditions;
 mod fields;
 mod names;
 mod repeats;
 
 use std::collections::HashSet;
 
-use super::draft::{Arm, Draft, Field, ROUND, Step};
+use super::draft::{Arm, Draft, Field, ROUND, Repeat, Step};
 use super::facts::Facts;
 use super::numbers::{self, Range};
 use crate::expr::{Expr, Slot};
@@ -16,6 +17,9 @@ pub fn shape(draft: &Draft, facts: &Facts) -> String {
     let mut describer = Describer {
         fields: &draft.fields,
         facts,
+        tests: draft.repeat_of_tests(),
+        tests_seen: draft.tests.len(),
+        ending: draft.ending.as_deref(),
         is_size: vec![false; count],
         ranges: vec![Range::default(); count],
         names: vec![None; count],
@@ -24,12 +28,12 @@ pub fn shape(draft: &Draft, facts: &Facts) -> String {
     };
     describer.find_sizes(&draft.steps);
     // A later part can give an earlier one its name or its bound, so the first text is thrown away.
-    describer.pieces(&draft.steps, None);
+    describer.whole(&draft.steps);
     let sums = Vec::from_iter(facts.sums.iter().map(|(term, bound)| {
         format!("sum {} <= {}", describer.expr(term), describer.expr(&Expr::Constant(*bound)))
     }));
     describer.visible.clear();
-    [lines(describer.pieces(&draft.steps, None)), sums].concat().join("\n") + "\n"
+    [lines(describer.whole(&draft.steps)), sums].concat().join("\n") + "\n"
 }
 
 /// A part of a shape, and how the samples lay it out.
@@ -68,6 +72,10 @@ fn group(pieces: Vec<Piece>) -> String {
 struct Describer<'a> {
     fields: &'a [Field],
     facts: &'a Facts,
+    tests: Option<&'a Repeat>,
+    /// How many tests the samples have in all.
+    tests_seen: usize,
+    ending: Option<&'a [String]>,
     is_size: Vec<bool>,
     ranges: Vec<Range>,
     names: Vec<Option<String>>,
@@ -77,6 +85,14 @@ struct Describer<'a> {
 }
 
 impl Describer<'_> {
+    fn whole(&mut self, steps: &[Step]) -> Vec<Piece> {
+        let mut pieces = self.pieces(steps, None);
+        if self.tests.is_none() {
+            pieces.extend(self.conditions());
+        }
+        pieces
+    }
+
     fn find_sizes(&mut self, steps: &[Step]) {
         for step in steps {
             match step {

@@ -7,6 +7,7 @@ use crate::guess::numbers::Range;
 
 /// Names for fields that have none in the solution, when a bound has to refer to them.
 const SPARE_NAMES: [&str; 6] = ["x", "y", "z", "u", "v", "w"];
+const ARRAY_NAMES: [&str; 6] = ["a", "b", "c", "d", "e", "f"];
 const SIZE_NAMES: [&str; 6] = ["n", "m", "k", "p", "r", "s"];
 
 impl Describer<'_> {
@@ -25,9 +26,12 @@ impl Describer<'_> {
             return "i".to_owned();
         }
         if self.names[slot].is_none() {
-            let spare = if self.is_size[slot] { SIZE_NAMES } else { SPARE_NAMES }
-                .into_iter()
-                .find(|name| !self.taken.contains(*name));
+            let spare = match () {
+                () if self.is_size[slot] => SIZE_NAMES,
+                () if self.is_probed(slot) => ARRAY_NAMES,
+                () => SPARE_NAMES,
+            };
+            let spare = spare.into_iter().find(|name| !self.taken.contains(*name));
             self.names[slot] = Some(self.unique(spare.unwrap_or_default()));
         }
         self.names[slot].clone().unwrap_or_default()
@@ -53,6 +57,7 @@ impl Describer<'_> {
             Operator::Subtract => "-",
             Operator::Multiply => "*",
             Operator::Divide => "/",
+            Operator::Remainder => "%",
             Operator::Power => "^",
         };
         let needs_brackets = |side: &Expr, is_left: bool| match side {
@@ -95,7 +100,7 @@ impl Describer<'_> {
 fn rank(operator: Operator) -> u8 {
     match operator {
         Operator::Add | Operator::Subtract => 1,
-        Operator::Multiply | Operator::Divide => 2,
+        Operator::Multiply | Operator::Divide | Operator::Remainder => 2,
         _ => 3,
     }
 }

@@ -12,6 +12,13 @@ impl Describer<'_> {
         let (visible, count) = (self.visible.len(), self.expr(&repeat.count));
         let mut body = self.pieces(&repeat.body, Some(&repeat.count));
         self.visible.truncate(visible);
+        if self.tests.is_some_and(|tests| std::ptr::eq(tests, repeat)) {
+            body.extend(self.conditions());
+            if let Some(ending) = self.ending {
+                let text = format!("[{}; until {}]", group(body), closing_part(ending));
+                return Piece { text, starts_line: true, is_tall: true };
+            }
+        }
         let starts_line = body.first().is_none_or(|it| it.starts_line);
         let columns = repeat.columns().unwrap_or_default();
         let is_flat = matches!(columns[..], [only] if self.shares_lines(only, repeat));
@@ -19,8 +26,12 @@ impl Describer<'_> {
         let text = if let Some(graph) = self.graph(repeat, &columns) {
             graph
         } else if self.facts.rule(Rule::Permutation, &columns).is_some() {
-            format!("permutation({count})")
-        } else if is_flat && self.may_be_a_permutation(columns[0], repeat) {
+            let label = self.is_probed(columns[0]).then(|| self.name(columns[0]) + ": ");
+            format!("{}permutation({count})", label.unwrap_or_default())
+        } else if is_flat
+            && !self.is_probed(columns[0])
+            && self.may_be_a_permutation(columns[0], repeat)
+        {
             format!("permutation({count})?")
         } else {
             let is_number = |only: Slot| {
@@ -84,11 +95,16 @@ impl Describer<'_> {
         if !field.is_integer() {
             let is_grid =
                 is_alone && field.kind != FieldKind::Float && words::vocabulary(field).is_none();
-            let once = if is_grid { words::once_in_grid(field, repeat) } else { String::new() };
+            let mut once = if is_grid { words::once_in_grid(field, repeat) } else { String::new() };
+            once.retain(|letter| !self.is_counted(first, letter));
             // Rows of a grid differ by chance, but names and labels are mostly meant to.
             let are_names = field.kind == FieldKind::Char || self.ranges[first].low.is_some();
             let is_distinct = are_names && rules::has_distinct_rows(self.fields, columns, repeat);
             return once_rule(&once) + if is_distinct { " distinct?" } else { "" };
+        }
+        // The rows of a grid are short, so they are often sorted or distinct by chance.
+        if self.is_probed(first) || repeat.runs.len() > self.tests_seen {
+            return String::new();
         }
         let uses_round = columns
             .iter()
@@ -161,7 +177,7 @@ impl Describer<'_> {
             .flat_map(|&it| [&self.facts.fields[it].low, &self.facts.fields[it].high])
             .flatten()
             .any(|it| it.uses(&|slot| slot == from || slot == to || slot == ROUND));
-        if uses_an_end || (!is_stated && (is_left_out || lacks_evidence)) {
+        if uses_an_end || (!is_stated && (is_left_out || lacks_evidence || says(Rule::Cells))) {
             return None;
         }
         // Each rule is a fact, an assumption, or not there.
@@ -217,5 +233,16 @@ impl Describer<'_> {
             [only] => format!(", {only}"),
             several => format!(", ({})", several.join(", ")),
         }
+    }
+}
+
+fn closing_part(tokens: &[String]) -> String {
+    let part = |token: &String| {
+        if token.parse::<i128>().is_ok() { token.clone() } else { format!("\"{token}\"") }
+    };
+    match tokens {
+        [] => "end".to_owned(),
+        [only] => part(only),
+        _ => format!("({})", Vec::from_iter(tokens.iter().map(part)).join(", ")),
     }
 }

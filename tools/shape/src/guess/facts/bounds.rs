@@ -6,7 +6,7 @@ use super::Finder;
 use crate::expr::{Expr, Operator, Slot};
 use crate::guess::draft::{FieldKind, ROUND, Seen, value_in};
 use crate::guess::relations::{Relation, Sign};
-use crate::guess::statement::{NameId, Term};
+use crate::guess::statement::{Claim, NameId, Term};
 use crate::layout::scaled;
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -38,7 +38,7 @@ impl Finder<'_> {
                         is_used[index] = true;
                         let sentence = &self.aligner.statement.sentences[relation.sentence];
                         let has_a_condition = sentence.is_a_rule
-                            && sentence.chains.iter().any(|it| {
+                            && sentence.chains().any(|it| {
                                 it.signs == ['='] && !it.lists[0].iter().any(|term| term.has_bars)
                             });
                         self.facts.fields[slot].is_unsure |=
@@ -56,6 +56,7 @@ impl Finder<'_> {
                 && relation.distance == 1
                 && !self.note_rule_of(relation)
                 && self.is_about_the_input(relation)
+                && !self.note_relation(relation)
             {
                 self.unused.insert(relation.sentence);
             }
@@ -112,7 +113,7 @@ impl Finder<'_> {
         let is_a_number =
             self.draft.fields[slot].seen.iter().all(|it| it.token.parse::<f64>().is_ok())
                 && self.draft.fields[slot].kind != FieldKind::Word;
-        // The bound of a word's value, or of another value with the same name, is none of its own.
+        // In `1 ≤ S ≤ 10^100` the field is a word, and the bound would be taken for its length.
         let is_it = |term: &Term| term.name() == Some(name) && (is_a_number || term.has_bars);
         let known = |term: &Term| {
             self.known_at(slot, &term.expr).filter(|_| !term.expr.names().contains(&name))
@@ -217,7 +218,7 @@ impl Finder<'_> {
         };
         let has_rivals = self.aligner.relations.iter().any(|it| is_same_side(&it))
             || self.slots_of(name).count() > 1;
-        let has_alternatives = sentence.chains.iter().any(|chain| chain.signs == ['=']);
+        let has_alternatives = sentence.chains().any(|chain| chain.signs == ['=']);
         let is_conditional = has_alternatives || (sentence.is_a_rule && sentence.has_other_words);
         if relation.forbids(name, seen.value)
             && !has_rivals
@@ -279,33 +280,19 @@ impl Finder<'_> {
     }
 
     fn find_sums(&mut self) {
-        for (index, sentence) in
-            self.aligner.statement.sentences.iter().enumerate().filter(|(_, it)| it.has("sum"))
-        {
-            if sentence.sums.is_empty() {
-                self.unused.insert(index);
-            }
-            for (terms, bound) in &sentence.sums {
-                let words = Vec::from_iter(
-                    (0..self.names.len()).filter(|&slot| !self.draft.fields[slot].is_integer()),
-                );
-                let terms = match (&terms[..], &words[..]) {
-                    ([], &[only]) if sentence.has("length") => vec![Some(Expr::Name(only))],
-                    ([], _) => vec![None],
-                    _ => terms
-                        .iter()
-                        .map(|term| {
-                            term.substituted(&|name| self.slots_of(name).next().map(Expr::Name))
-                        })
-                        .collect(),
-                };
-                for term in terms {
-                    if term
-                        .and_then(|term| self.note_sum(&term, *bound, sentence.has("tests")))
-                        .is_none()
-                    {
-                        self.unused.insert(index);
-                    }
+        let words = Vec::from_iter(self.words());
+        for (index, claim) in self.claims() {
+            let &Claim::Sum { ref terms, bound, is_over_all_tests } = claim else { continue };
+            let in_fields =
+                |term: &Expr| term.substituted(&|name| self.slots_of(name).next().map(Expr::Name));
+            let terms = match (&terms[..], &words[..]) {
+                ([], &[only]) => vec![Some(Expr::Name(only))],
+                ([], _) => vec![None],
+                _ => terms.iter().map(in_fields).collect(),
+            };
+            for term in terms {
+                if term.and_then(|term| self.note_sum(&term, bound, is_over_all_tests)).is_none() {
+                    self.unused.insert(index);
                 }
             }
         }

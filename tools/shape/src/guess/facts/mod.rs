@@ -4,15 +4,18 @@
 //! unused is reported as not understood.
 
 mod bounds;
+mod conditions;
 mod rules;
+mod values;
 
 use std::collections::BTreeSet;
-
-pub use rules::Rule;
+use std::ops::RangeInclusive;
 
 use super::align::Aligner;
+use super::conditions::Condition;
 use super::draft::{Draft, Position};
-use super::statement::NameId;
+pub use super::statement::Rule;
+use super::statement::{Claim, NameId};
 use crate::expr::{Expr, Slot};
 
 #[derive(Clone, Default)]
@@ -27,6 +30,11 @@ pub struct FieldFacts {
     pub differs_from: Option<Expr>,
     /// As they stand between the quotes of a shape.
     pub letters: Option<String>,
+    /// The numbers or the words that it may be, in order, if they are listed.
+    pub numbers: Vec<i128>,
+    pub words: Vec<String>,
+    /// The few values that the samples keep to, where nothing else is known.
+    pub kinds: Option<RangeInclusive<i128>>,
 }
 
 #[derive(Default)]
@@ -35,6 +43,7 @@ pub struct Facts {
     /// Each with the columns that it is about.
     pub rules: Vec<(Rule, Vec<Slot>)>,
     pub sums: Vec<(Expr, i128)>,
+    pub conditions: Vec<Condition>,
     pub unread: Vec<String>,
     /// Whether they are all that is promised, so that nothing need be assumed.
     pub are_complete: bool,
@@ -73,11 +82,12 @@ impl Facts {
         };
         finder.ensure_it_is_the_same_problem()?;
         finder.find_bounds()?;
+        finder.find_values();
         finder.find_rules();
+        finder.find_conditions();
         let (mut facts, statement) = (finder.facts, aligner.statement);
         for (index, sentence) in statement.sentences.iter().enumerate() {
-            let is_rule_left = sentence.is_a_rule && sentence.has_other_words;
-            if is_rule_left || sentence.has_other_formulas || finder.unused.contains(&index) {
+            if sentence.is_unread || finder.unused.contains(&index) {
                 facts.unread.push(sentence.text.clone());
             }
         }
@@ -108,7 +118,22 @@ impl Facts {
     }
 }
 
-impl Finder<'_> {
+impl<'a> Finder<'a> {
+    /// Each with the index of its sentence.
+    fn claims(&self) -> impl Iterator<Item = (usize, &'a Claim)> + use<'a> {
+        let sentences = self.aligner.statement.sentences.iter().enumerate();
+        sentences.flat_map(|(index, sentence)| sentence.claims.iter().map(move |it| (index, it)))
+    }
+
+    fn words(&self) -> impl Iterator<Item = Slot> + use<'a> {
+        let fields = &self.draft.fields;
+        (0..fields.len()).filter(|&slot| !fields[slot].is_integer())
+    }
+
+    fn is_a_count(&self, slot: Slot) -> bool {
+        self.positions.iter().flat_map(|it| &it.around).any(|it| it.count.names().contains(&slot))
+    }
+
     fn slots_of(&self, name: NameId) -> impl Iterator<Item = Slot> {
         (0..self.names.len()).filter(move |&slot| self.names[slot] == Some(name))
     }
@@ -117,16 +142,20 @@ impl Finder<'_> {
         let statement = self.aligner.statement;
         let is_input =
             |&name: &NameId| self.aligner.is_bounded(name) && !statement.names[name].is_an_index();
-        let bounded = Vec::from_iter((0..statement.names.len()).filter(is_input));
+        let bounded = BTreeSet::from_iter(statement.order.iter().copied().filter(is_input));
         let lost =
             Vec::from_iter(bounded.iter().filter(|&&name| !self.names.contains(&Some(name))));
-        if bounded.is_empty() {
+        if bounded.is_empty() && !statement.has_headings {
             return Err(
                 "no bound was found in the statement; paste it with its input and its constraints"
                     .to_owned(),
             );
         }
-        if 2 * lost.len() >= bounded.len() && (lost.len() > 1 || bounded.len() == 1) {
+        let has_a_name = |name: &&NameId| !statement.names[**name].is_nameless();
+        if lost.iter().any(has_a_name)
+            && 2 * lost.len() >= bounded.len()
+            && (lost.len() > 1 || bounded.len() == 1)
+        {
             let named = lost
                 .iter()
                 .map(|&&name| &statement.names[name])

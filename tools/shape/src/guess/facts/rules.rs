@@ -1,47 +1,24 @@
-//! The rules of arrays and graphs, and the letters of words.
+//! The rules of arrays and graphs.
 
 use super::Finder;
 use crate::expr::{Expr, Slot};
 use crate::guess::draft::Repeat;
 use crate::guess::relations::{Relation, Sign};
 use crate::guess::rules;
-use crate::guess::statement::Sentence;
-
-const CLASSES: [(&str, u8, u8); 3] =
-    [("lower", b'a', b'z'), ("upper", b'A', b'Z'), ("digit", b'0', b'9')];
-
-#[derive(Clone, Copy, PartialEq)]
-pub enum Rule {
-    Distinct,
-    Sorted,
-    Permutation,
-    Tree,
-    Connected,
-    Simple,
-    Directed,
-}
+use crate::guess::statement::{Claim, Rule, Sentence};
 
 impl Finder<'_> {
     pub(super) fn find_rules(&mut self) {
-        let marks = [
-            ("distinct", Rule::Distinct),
-            ("sorted", Rule::Sorted),
-            ("permutation", Rule::Permutation),
-            ("tree", Rule::Tree),
-            ("connected", Rule::Connected),
-            ("simple", Rule::Simple),
-            ("directed", Rule::Directed),
-        ];
-        for (index, sentence) in self.aligner.statement.sentences.iter().enumerate() {
-            for (_, rule) in marks.into_iter().filter(|(mark, _)| sentence.has(mark)) {
-                // Prose speaks of "the vertices of the tree" without promising anything new.
-                let is_a_promise =
-                    sentence.is_a_rule || matches!(rule, Rule::Distinct | Rule::Sorted);
-                if !self.note_marked_rule(rule, sentence) && is_a_promise {
-                    self.unused.insert(index);
-                }
+        for (index, claim) in self.claims() {
+            let (&Claim::Rule(rule), sentence) = (claim, &self.aligner.statement.sentences[index])
+            else {
+                continue;
+            };
+            // Prose speaks of "the vertices of the tree" without promising anything new.
+            let is_a_promise = sentence.is_a_rule || matches!(rule, Rule::Distinct | Rule::Sorted);
+            if !self.note_marked_rule(rule, sentence) && is_a_promise {
+                self.unused.insert(index);
             }
-            self.note_letters(sentence);
         }
     }
 
@@ -61,7 +38,7 @@ impl Finder<'_> {
         if sentence.is_a_rule && sentence.has_other_words && rule != Rule::Permutation {
             return false;
         }
-        let names = sentence.all_names();
+        let names = &sentence.names;
         let mut named = Vec::from_iter(
             repeated
                 .iter()
@@ -116,7 +93,8 @@ impl Finder<'_> {
 
     /// The repeat of which it is a column, unless that is the repeat of tests or a row of a matrix.
     fn repeat_of(&self, slot: Slot) -> Option<&Repeat> {
-        let is_tests = |repeat: &Repeat| matches!(repeat.count, Expr::Name(it) if self.draft.fields.get(it).is_some_and(|it| it.counts_tests));
+        let is_tests =
+            |repeat| self.draft.repeat_of_tests().is_some_and(|it| std::ptr::eq(it, repeat));
         let repeat = *self.positions.get(slot)?.around.last()?;
         (repeat.columns().is_some() && !is_tests(repeat)).then_some(repeat)
     }
@@ -153,32 +131,7 @@ impl Finder<'_> {
             Rule::Connected => graph().is_some_and(|(it, _)| it.is_connected),
             Rule::Simple => graph().is_some_and(|(it, _)| !it.is_multi),
             Rule::Directed => graph().is_some(),
-        }
-    }
-
-    /// A sentence that names no word speaks of all that have no letters yet.
-    fn note_letters(&mut self, sentence: &Sentence) {
-        let classes = Vec::from_iter(CLASSES.into_iter().filter(|(mark, ..)| sentence.has(mark)));
-        let words = Vec::from_iter(
-            (0..self.names.len()).filter(|&slot| !self.draft.fields[slot].is_integer()),
-        );
-        let names = sentence.all_names();
-        let named = Vec::from_iter(
-            words
-                .iter()
-                .copied()
-                .filter(|&slot| self.names[slot].is_some_and(|it| names.contains(&it))),
-        );
-        for slot in if named.is_empty() { words } else { named } {
-            let mut letters = self.draft.fields[slot].seen.iter().flat_map(|it| it.token.bytes());
-            if !classes.is_empty()
-                && letters.all(|letter| {
-                    classes.iter().any(|&(_, first, last)| (first..=last).contains(&letter))
-                })
-            {
-                let ranges = classes.iter().flat_map(|&(_, first, last)| [first, b'-', last]);
-                self.facts.fields[slot].letters.get_or_insert(ranges.map(char::from).collect());
-            }
+            Rule::Cells => true,
         }
     }
 }

@@ -97,7 +97,7 @@ impl Item {
 
 pub fn draft(items: &[Item]) -> Draft {
     let fields = vec![Field::new(None, FieldKind::Unknown); items.last().map_or(0, Item::end)];
-    Draft { steps: items.iter().flat_map(Item::steps).collect(), fields }
+    Draft::new(items.iter().flat_map(Item::steps).collect(), fields)
 }
 
 impl Cursor<'_> {

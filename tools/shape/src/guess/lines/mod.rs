@@ -14,13 +14,14 @@ use std::cell::Cell;
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use layout::{Cursor, Item};
-pub use rows::Cost;
 use rows::{Context, Seen};
 
+use super::costs::{CLOSING_LINE, Cost, END_OF_THE_FILE};
 use super::draft::Draft;
 use crate::expr::{Expr, Slot};
 
 const MOST_LAYOUTS: usize = 24;
+const MOST_OPEN_ENDED: usize = 4;
 const MOST_ITEMS_BEFORE_A_BLOCK: usize = 4;
 /// A layout that costs this much more than the best is not worth a look.
 const MARGIN: Cost = 70;
@@ -34,7 +35,7 @@ pub struct Work {
 impl Work {
     /// About a second's worth.
     pub fn usual() -> Work {
-        Work { left: Cell::new(6_000_000) }
+        Work { left: Cell::new(3_000_000) }
     }
 
     pub fn has_run_out(&self) -> bool {
@@ -62,6 +63,7 @@ struct Effort {
 
 const WHOLE: Effort = Effort { steps: 400, items: 14, per_position: 8, dearest: 30 };
 const TEST: Effort = Effort { steps: 3000, items: 8, per_position: 60, dearest: 23 };
+const OPEN_TEST: Effort = Effort { steps: 60, items: 4, per_position: 6, dearest: 23 };
 const BLOCK: Effort = Effort { steps: 12, items: 3, per_position: 4, dearest: 7 };
 
 /// The start of a layout, and how far it reads each sample.
@@ -77,23 +79,8 @@ struct Partial<'a> {
 
 /// Drafts that read all `samples`, the simplest first.
 pub fn drafts(samples: &[&str], work: &Work) -> Vec<(Cost, Draft)> {
-    fn lines(sample: &str) -> Vec<Vec<&str>> {
-        let all = sample.lines().map(|line| Vec::from_iter(line.split_ascii_whitespace()));
-        all.filter(|line| !line.is_empty()).collect()
-    }
     let samples = Vec::from_iter(samples.iter().map(|sample| lines(sample)));
-    let cursors = samples
-        .iter()
-        .map(|lines| Cursor { lines, counts: Default::default(), round: 0 })
-        .collect();
-    let start = Partial {
-        cost: 0,
-        items: Vec::new(),
-        cursors,
-        next_slot: 0,
-        used: Vec::new(),
-        dearest: WHOLE.dearest,
-    };
+    let start = Partial::at_the_start(samples.iter().map(Vec::as_slice), WHOLE);
     let mut found = Vec::<(Cost, Vec<Item>)>::new();
     // Blocks are slow to find, so the layouts without any come first and set the price to beat.
     for with_blocks in [false, true] {
@@ -120,6 +107,55 @@ pub fn drafts(samples: &[&str], work: &Work) -> Vec<(Cost, Draft)> {
         .take(MOST_LAYOUTS)
         .map(|(cost, items)| (cost, layout::draft(&items)))
         .collect()
+}
+
+/// Drafts of tests that no number counts. They go on to a closing line such as `0 0` or, if the
+/// samples have none, to the end of the file.
+pub fn open_ended(samples: &[&str]) -> Vec<(Cost, Draft)> {
+    let samples = Vec::from_iter(samples.iter().map(|sample| lines(sample)));
+    let is_closing = |line: &&Vec<&str>| {
+        let is_a_mark =
+            |token: &&str| matches!(*token, "0" | "-1" | "#" | "." | "*" | "END" | "end");
+        line.iter().all(is_a_mark)
+            && samples.iter().all(|it| it.len() > 2 && it.last() == Some(line))
+    };
+    let closing = samples[0].last().filter(is_closing);
+    let ending = Vec::from_iter(closing.into_iter().flatten().map(|token| token.to_string()));
+    let bodies = samples.iter().map(|lines| &lines[..lines.len() - usize::from(closing.is_some())]);
+    let (start, mut drafts) = (Partial::at_the_start(bodies, OPEN_TEST), Vec::new());
+    explore(start.clone(), OPEN_TEST, &Work::usual(), |test| {
+        let rounds = |cursor: &Cursor| {
+            let (mut cursor, mut rounds) = (cursor.clone(), 0);
+            while let Some(first) = cursor.lines.first() {
+                // A test that starts like the closing line would have ended the input.
+                let left = Some(cursor.lines.len())
+                    .filter(|_| closing.is_none_or(|it| !first.starts_with(it)))?;
+                test.items.iter().try_for_each(|item| cursor.read(item))?;
+                rounds += Some(1).filter(|_| cursor.lines.len() < left)?;
+            }
+            Some(rounds)
+        };
+        let rounds: Option<Vec<usize>> = start.cursors.iter().map(rounds).collect();
+        // A closing line stands where a test would start, and has as many tokens.
+        let fits = closing
+            .is_none_or(|it| matches!(&test.items[0], Item::Row(row) if row.singles >= it.len()));
+        if fits && rounds.is_some_and(|rounds| closing.is_some() || rounds.iter().any(|&it| it > 1))
+        {
+            let mut draft = layout::draft(&[Item::Repeat(Expr::Constant(1), test.items.clone())]);
+            draft.ending = Some(ending.clone());
+            drafts.push((
+                test.cost + if closing.is_some() { CLOSING_LINE } else { END_OF_THE_FILE },
+                draft,
+            ));
+        }
+        (drafts.len() < MOST_OPEN_ENDED).then(Vec::new)
+    });
+    drafts
+}
+
+fn lines(sample: &str) -> Vec<Vec<&str>> {
+    let all = sample.lines().map(|line| Vec::from_iter(line.split_ascii_whitespace()));
+    all.filter(|line| !line.is_empty()).collect()
 }
 
 /// Hands `visit` ever dearer layouts that go on from `start`. It returns more items to try after
@@ -158,6 +194,19 @@ fn explore<'a>(
 }
 
 impl<'a> Partial<'a> {
+    fn at_the_start(samples: impl Iterator<Item = &'a [Vec<&'a str>]>, effort: Effort) -> Self {
+        let cursors =
+            samples.map(|lines| Cursor { lines, counts: Default::default(), round: 0 }).collect();
+        Partial {
+            cost: 0,
+            items: Vec::new(),
+            cursors,
+            next_slot: 0,
+            used: Vec::new(),
+            dearest: effort.dearest,
+        }
+    }
+
     fn position(&self) -> Vec<usize> {
         self.cursors.iter().map(|cursor| cursor.lines.len()).collect()
     }
@@ -228,7 +277,7 @@ impl<'a> Partial<'a> {
             let is_passed_over = count == Expr::Name(0)
                 && self.items.len() == 1
                 && self.next_slot > 1
-                && lines[0].0.len() > 1;
+                && (2..=3).contains(&lines[0].0.len());
             let cost = 12 + cost + 40 * usize::from(is_doubtful) + usize::from(is_passed_over);
             let used = &[self.used.clone(), count.names()].concat();
             let context = Context { used, is_repeated: true, ..self.context() };

@@ -7,9 +7,8 @@ use std::collections::BTreeSet;
 use super::layout::{Cursor, Item, Line, Row};
 use crate::expr::Operator::{Add, Divide, Multiply, Power, Subtract};
 use crate::expr::{Expr, Slot};
+use crate::guess::costs::Cost;
 use crate::guess::draft::ROUND;
-
-pub type Cost = usize;
 
 /// Only the latest fields are tried as counts.
 const MOST_COUNTERS: usize = 7;

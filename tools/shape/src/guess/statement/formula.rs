@@ -1,6 +1,7 @@
 //! Finding chains of inequalities among the words of a sentence.
 
 use super::lex::{Lexeme, Token};
+use super::names::{NameId, Names};
 use crate::expr::{Expr, Operator, Slot};
 
 const MOST_DEPTH: usize = 8;
@@ -22,11 +23,17 @@ pub struct Chain {
     pub signs: Vec<char>,
 }
 
+/// A place in a sentence.
 pub struct Parser<'a> {
-    pub lexemes: &'a [Lexeme],
-    /// What a name stands for. That is a product where `HW` is `H` times `W`.
-    pub meaning: &'a dyn Fn(&str, &str) -> Option<Expr>,
+    pub lexemes: &'a [Lexeme<'a>],
+    pub names: &'a Names,
     pub at: usize,
+}
+
+impl From<Expr> for Term {
+    fn from(expr: Expr) -> Term {
+        Term { expr, has_bars: false }
+    }
 }
 
 impl Term {
@@ -75,45 +82,68 @@ impl Parser<'_> {
         if self.take(&['…']).is_some() {
             return Some(Vec::new());
         }
-        let mut terms = self.terms()?;
+        let mut terms = vec![self.term()?];
         while let Some(more) = self.attempt(|parser| {
             parser.take(&[','])?;
-            if parser.take(&['…']).is_some() { Some(Vec::new()) } else { parser.terms() }
+            if parser.take(&['…']).is_some() {
+                Some(Vec::new())
+            } else {
+                parser.term().map(|it| vec![it])
+            }
         }) {
             terms.extend(more);
         }
         Some(terms)
     }
 
-    /// One term or, as the phrases write for several words, `|S, T|`.
-    pub fn terms(&mut self) -> Option<Vec<Term>> {
+    pub fn term(&mut self) -> Option<Term> {
         let barred = self.attempt(|parser| {
             parser.take(&['|'])?;
-            let mut terms = Vec::new();
-            while parser.take(&['|']).is_none() {
-                match parser.peek()? {
-                    Token::Sign(',') | Token::Word(_) => parser.at += 1,
-                    _ => terms.push(Term { expr: parser.sum(MOST_DEPTH - 1)?, has_bars: true }),
-                }
-            }
-            (parser.ends_cleanly() && !terms.is_empty()).then_some(terms)
+            let expr = parser.sum(MOST_DEPTH - 1)?;
+            parser.take(&['|'])?;
+            parser.ends_cleanly().then_some(Term { expr, has_bars: true })
         });
         barred.or_else(|| {
             self.attempt(|parser| {
                 let expr = parser.sum(MOST_DEPTH)?.substituted(&|name| Some(Expr::Name(name)))?;
-                parser.ends_cleanly().then(|| vec![Term { expr, has_bars: false }])
+                parser.ends_cleanly().then(|| expr.into())
             })
         })
+    }
+
+    /// What a sum adds up. Nobody adds up halves, so there a flattened `n2` is a square.
+    pub fn summand(&mut self) -> Option<Term> {
+        let term = self.term().or_else(|| {
+            let Token::Name { base, index } = self.peek()? else { return None };
+            let (base, exponent) = (self.names.meaning(base, "")?, index.parse().ok()?);
+            self.at += 1;
+            Some(Expr::binary(Operator::Power, base, Expr::Constant(exponent)).into())
+        });
+        term.filter(|term| !term.expr.names().is_empty())
+    }
+
+    /// The name that stands here, or both of `HW`.
+    pub fn name(&mut self) -> Option<Vec<NameId>> {
+        let Token::Name { base, index } = self.peek()? else { return None };
+        let names = self.names.meaning(base, index)?.names();
+        self.at += 1;
+        Some(names)
     }
 
     /// A term that goes on in a way that we cannot read must not be taken for its first part.
     fn ends_cleanly(&self) -> bool {
         match self.lexemes.get(self.at) {
-            Some(Lexeme { token: Token::Sign(sign), is_glued }) => {
-                !("+*/^\\!%√⊕".contains(*sign) || (*sign == '-' && *is_glued))
+            Some(Lexeme { token: Token::Sign(sign), is_glued, .. }) => {
+                // In "a 6-character word" it is a hyphen, and in "the i-th" no term comes before it.
+                let after = self.lexemes.get(self.at + 1);
+                let is_a_hyphen =
+                    after.is_some_and(|it| it.token == Token::Word && it.text.len() > 2);
+                !("+*/^\\!%√⊕".contains(*sign) || (*sign == '-' && *is_glued && !is_a_hyphen))
             }
-            Some(Lexeme { token: Token::Word(word), is_glued: true }) => !word.is_ascii(),
-            Some(Lexeme { token: Token::Number(_) | Token::Name { .. }, is_glued: true }) => false,
+            Some(Lexeme { token: Token::Word, is_glued: true, text, .. }) => !text.is_ascii(),
+            Some(Lexeme {
+                token: Token::Number(_) | Token::Name { .. }, is_glued: true, ..
+            }) => false,
             _ => true,
         }
     }
@@ -178,18 +208,18 @@ impl Parser<'_> {
     }
 
     fn operand(&mut self, depth: usize) -> Option<Expr> {
-        let token = &self.lexemes.get(self.at)?.token;
+        let Lexeme { token, text, .. } = self.lexemes.get(self.at)?;
         self.at += 1;
         match token {
             Token::Number(value) => Some(Expr::Constant(*value)),
-            Token::Name { base, index } => (self.meaning)(base, index),
+            Token::Name { base, index } => self.names.meaning(base, index),
             Token::Sign('(' | '{') => self.sum(depth).filter(|_| self.take(&[')', '}']).is_some()),
             Token::Sign('|') => {
                 self.operand(depth.checked_sub(1)?).filter(|_| self.take(&['|']).is_some())
             }
-            Token::Word(function) if function == "min" || function == "max" => {
+            Token::Word if matches!(*text, "min" | "max") => {
                 self.take(&['(', '{'])?;
-                let operator = if function == "min" { Operator::Min } else { Operator::Max };
+                let operator = if *text == "min" { Operator::Min } else { Operator::Max };
                 let mut result = self.sum(depth)?;
                 for _ in 0..MOST_OPERANDS {
                     if self.take(&[',', ')', '}'])? != ',' {
@@ -205,6 +235,24 @@ impl Parser<'_> {
 }
 
 impl Chain {
+    pub fn bounds_from_above(&self, name: NameId) -> bool {
+        let is_below = |(list, sign): (&Vec<Term>, &char)| {
+            list.iter()
+                .any(|it| it.name() == Some(name) && (matches!(sign, '≤' | '<') || it.has_bars))
+        };
+        self.lists.iter().zip(&self.signs).any(is_below)
+    }
+
+    /// Whether it is like `1 ≤ n ≤ 100`, about a name for which `is_wanted` holds.
+    pub fn is_a_range_of(&self, is_wanted: impl Fn(NameId) -> bool) -> bool {
+        let is_a_number =
+            |list: &Vec<Term>| matches!(&list[..], [only] if only.expr.names().is_empty());
+        let mut names = self.lists.iter().flatten().filter_map(Term::name);
+        self.lists.len() > 2
+            && is_a_number(&self.lists[0])
+            && names.any(|name| is_wanted(name) && self.bounds_from_above(name))
+    }
+
     /// A comma may part two names, as in `1 ≤ n, m ≤ 9`, or two chains, as in `1 ≤ k ≤ n, 1 ≤ m`.
     fn split(self) -> Vec<Chain> {
         let (mut chains, mut chain, last) = (Vec::new(), Chain::default(), self.lists.len() - 1);
@@ -212,6 +260,9 @@ impl Chain {
             let is_all_names = list.iter().all(|term| term.name().is_some());
             let repeats_a_name =
                 list.last().is_some_and(|term| chain.lists.iter().flatten().any(|it| it == term));
+            // After one chain, `l1 ≤ r1, l2 ≤ r2` is two more.
+            let is_a_pair = !chains.is_empty()
+                && matches!(&chain.lists[..], [first] if first.iter().all(|it| it.name().is_some()));
             let follows_no_order = position > 0 && matches!(self.signs[position - 1], '≠' | '=');
             if list.len() > 1 && position == 0 && !is_all_names {
                 list.drain(..list.len() - 1);
@@ -221,10 +272,10 @@ impl Chain {
             } else if list.len() > 1
                 && position < last
                 && position > 0
-                && (!is_all_names || repeats_a_name || follows_no_order)
+                && (!is_all_names || repeats_a_name || is_a_pair || follows_no_order)
             {
                 let rest = list.split_off(list.len() - 1);
-                list.truncate(if chain.lists.len() > 1 { 1 } else { list.len() });
+                list.truncate(if chain.lists.len() > 1 || is_a_pair { 1 } else { list.len() });
                 chain.lists.push(list);
                 chains.push(std::mem::take(&mut chain));
                 list = rest;

@@ -1,11 +1,23 @@
 //! Cutting a sentence into numbers, names, signs and words of prose.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
+use super::language::Language;
 use crate::layout::scaled;
 
 /// The exponents that a flattened `2…` is taken to have. 200, 250 and 256 are just those numbers.
-const POWERS_OF_TWO: [u32; 14] = [15, 16, 17, 18, 19, 20, 28, 29, 30, 31, 32, 60, 62, 63];
+const POWERS_OF_TWO: [u32; 8] = [28, 29, 30, 31, 32, 60, 62, 63];
+/// 220 is a likely bound too, so these count only where the paste is known to flatten.
+const SMALL_POWERS_OF_TWO: Range<u32> = 15..21;
+const MOST_QUOTED_BYTES: usize = 16;
+
+/// How sure it is that exponents and indices have come down to the line, so that 10⁵ reads `105`.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Flattening {
+    Likely,
+    Certain,
+}
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Token {
@@ -17,29 +29,54 @@ pub enum Token {
         index: String,
     },
     Sign(char),
-    /// What follows an `@` of the table of phrases.
-    Mark(String),
-    Word(String),
+    /// A word in Latin letters, or one character of another script.
+    Word,
+    /// One word or sign between quotes.
+    Quoted,
 }
 
 #[derive(Clone, Debug)]
-pub struct Lexeme {
+pub struct Lexeme<'a> {
     pub token: Token,
+    /// As it is written, without any quotes.
+    pub text: &'a str,
+    /// Its bytes in the sentence.
+    pub span: Range<usize>,
     /// Whether it follows the one before with no space.
     pub is_glued: bool,
 }
 
-#[derive(Default)]
+impl Lexeme<'_> {
+    pub fn is(&self, literal: &str) -> bool {
+        match self.token {
+            Token::Word => self.text.eq_ignore_ascii_case(literal),
+            Token::Quoted => false,
+            // The article is a word, so this is the name.
+            Token::Name { .. } if literal == "a" => false,
+            _ => self.text == literal,
+        }
+    }
+}
+
+#[derive(Clone, Default)]
 pub struct Lexer {
-    pub is_flattened: bool,
+    flattening: Option<Flattening>,
     /// The names of several letters, which only their place in a formula tells from prose.
-    pub long_names: BTreeSet<String>,
+    long_names: BTreeSet<String>,
     /// The flattened numbers, each with how it was read.
     pub powers: BTreeSet<String>,
 }
 
 impl Lexer {
-    pub fn lexemes(&mut self, sentence: &str) -> Vec<Lexeme> {
+    /// It looks through the `sentences` first, since a name of several letters may stand in prose
+    /// before a formula shows what it is.
+    pub fn new(flattening: Option<Flattening>, sentences: &[&String]) -> Lexer {
+        let mut lexer = Lexer { flattening, ..Lexer::default() };
+        sentences.iter().for_each(|sentence| drop(lexer.lexemes(sentence)));
+        lexer
+    }
+
+    pub fn lexemes<'a>(&mut self, sentence: &'a str) -> Vec<Lexeme<'a>> {
         let (mut lexemes, mut at) = (Vec::new(), 0);
         while let Some(first) = sentence[at..].chars().next() {
             let (before, rest) = sentence.split_at(at);
@@ -49,19 +86,16 @@ impl Lexer {
                     continue;
                 }
                 '0'..='9' => self.number(rest),
-                '@' if !run(&rest[1..], char::is_ascii_lowercase).is_empty() => {
-                    let mark = run(&rest[1..], char::is_ascii_lowercase);
-                    (Token::Mark(mark.to_owned()), 1 + mark.len())
-                }
-                '_' => (Token::Name { base: "_".to_owned(), index: String::new() }, 1),
                 _ if first.is_ascii_alphabetic() => self.name_or_word(before, rest),
-                _ if first.is_alphabetic() => {
-                    let word = run(rest, |it| it.is_alphabetic() && !it.is_ascii());
-                    (Token::Word(word.to_owned()), word.len())
-                }
-                _ => (Token::Sign(first), first.len_utf8()),
+                _ if first.is_alphabetic() => (Token::Word, first.len_utf8()),
+                _ => match quoted_length(before, rest) {
+                    Some(length) => (Token::Quoted, length),
+                    None => (Token::Sign(first), first.len_utf8()),
+                },
             };
-            lexemes.push(Lexeme { token, is_glued: !before.ends_with(char::is_whitespace) });
+            let text = if token == Token::Quoted { &rest[1..length - 1] } else { &rest[..length] };
+            let is_glued = !before.ends_with(char::is_whitespace);
+            lexemes.push(Lexeme { token, text, span: at..at + length, is_glued });
             at += length;
         }
         lexemes
@@ -93,7 +127,7 @@ impl Lexer {
             scaled(&written, fraction as u32)
                 .filter(|_| fraction <= 18)
                 .map(|it| Token::Decimal(it, fraction as u32))
-        } else if self.is_flattened && written.len() == length {
+        } else if self.flattening.is_some() && written.len() == length {
             self.flattened(&written).map(Token::Number)
         } else {
             written.parse().ok().map(Token::Number)
@@ -104,15 +138,21 @@ impl Lexer {
         )
     }
 
-    /// Nothing for the likes of 10¹⁰⁰.
+    /// Nothing for the likes of 10¹⁰⁰, and of 10 to the power 10⁵.
     fn flattened(&mut self, digits: &str) -> Option<i128> {
         let exponent = |base| {
             digits.strip_prefix(base).filter(|it: &&str| !it.starts_with('0'))?.parse::<u32>().ok()
         };
+        let is_a_power_of_two = |exponent: &u32| {
+            POWERS_OF_TWO.contains(exponent)
+                || SMALL_POWERS_OF_TWO.contains(exponent)
+                    && self.flattening == Some(Flattening::Certain)
+        };
         let (base, exponent) = match (exponent("10"), exponent("2")) {
             (Some(exponent @ 2..=18), _) => (10_i128, exponent),
             (Some(100..), _) if digits.ends_with("00") => return None,
-            (_, Some(exponent)) if POWERS_OF_TWO.contains(&exponent) => (2, exponent),
+            (Some(103..=109), _) => return None,
+            (_, Some(exponent)) if is_a_power_of_two(&exponent) => (2, exponent),
             // The area of a grid, as in 500².
             _ if digits.ends_with("002") && digits.len() <= 6 => {
                 (digits.parse::<i128>().ok()? / 10, 2)
@@ -149,18 +189,17 @@ impl Lexer {
         let is_an_article = matches!(whole, "a" | "A" | "I")
             && !is_in_a_formula
             && after.starts_with(' ')
-            && (next.starts_with('@')
-                || !matches!(
-                    run(next, char::is_ascii_lowercase),
-                    "" | "and" | "is" | "of" | "denoting" | "consisting" | "b"
-                ));
+            && next.starts_with(|it: char| it.is_ascii_lowercase() || it.is_ascii_digit())
+            && !Language::list("after a name").any(|it| it == run(next, char::is_ascii_lowercase));
+        // `Ar,c`
+        if let ([b'A'..=b'Z', b'a'..=b'z'], Some(second)) =
+            (whole.as_bytes(), after.strip_prefix(','))
+            && let [b'a'..=b'z'] = run(second, char::is_ascii_alphanumeric).as_bytes()
+        {
+            return (name(&whole[..1], &text[1..4]), 4);
+        }
         let token = match base {
-            _ if is_an_article
-                || matches!(whole, "min" | "max")
-                || before.ends_with(['\'', '`', '"']) && after.starts_with(['\'', '`', '"']) =>
-            {
-                Token::Word(whole.to_owned())
-            }
+            _ if is_an_article || matches!(whole, "min" | "max") => Token::Word,
             _ if whole.len() == 1 && !before.ends_with('\'') => name(whole, ""),
             Some(base) if base.len() <= 2 || is_in_a_formula => {
                 // The rest of `ai,j` and of `ai,1,ai,2`.
@@ -186,16 +225,25 @@ impl Lexer {
             {
                 name(whole, "")
             }
-            _ if is_in_a_formula
-                && !matches!(whole, "and" | "or" | "is" | "if" | "for" | "the") =>
-            {
+            _ if is_in_a_formula && !Language::list("never names").any(|it| it == whole) => {
                 self.long_names.insert(whole.to_owned());
                 name(whole, "")
             }
-            _ => Token::Word(whole.to_owned()),
+            _ => Token::Word,
         };
         (token, whole.len())
     }
+}
+
+/// The length of `'#'` or `"Yes"` at the start of `text`. An apostrophe quotes nothing.
+fn quoted_length(before: &str, text: &str) -> Option<usize> {
+    let is_in_a_word = |it: char| it.is_ascii_alphanumeric();
+    let quote =
+        text.chars().next().filter(|it| "'\"`".contains(*it) && !before.ends_with(is_in_a_word))?;
+    let (inside, after) = text[1..].split_once(quote)?;
+    let is_one_token = inside.bytes().all(|it| it.is_ascii_graphic());
+    let is_short = (1..=MOST_QUOTED_BYTES).contains(&inside.len());
+    (is_one_token && is_short && !after.starts_with(is_in_a_word)).then_some(inside.len() + 2)
 }
 
 /// The start of `text` for which `holds`.

@@ -1,101 +1,55 @@
-//! What a statement says about the input: its names in order, their bounds, and its rules.
+//! What a statement says about the input: its names in order, and the claims of each sentence.
 //!
-//! `page` brings the pasted text into one notation, and the table of phrases turns stock sentences
-//! into formulas and marks. What is left is the same in every language.
+//! `page` brings the paste into one notation and cuts it into sentences, and `lex` cuts those into
+//! tokens. `phrases` finds the formulas and the rows of a `language` in them, and `claims` puts those
+//! together. Nothing here knows the samples.
 
+mod claims;
 mod formula;
+mod language;
 mod lex;
+mod names;
+mod owners;
 mod page;
-mod table;
+mod pattern;
+mod phrases;
+mod spelling;
+#[cfg(test)]
+mod tests;
 mod twins;
 
 use std::collections::BTreeSet;
 
+pub use claims::{Claim, Sentence};
 use formula::Parser;
 pub use formula::{Chain, Term};
+pub use language::{Class, Limit, Measure, Place, Rule};
+use language::{Cue, Language};
 use lex::{Lexeme, Lexer, Token};
+pub use names::NameId;
+use names::Names;
 use page::Page;
-use table::PHRASES;
-
-use crate::expr::{Expr, Operator};
+use phrases::Phrase;
 
 /// A whole page has a tenth of that.
 pub const MOST_BYTES: usize = 1 << 20;
-const MOST_NAMES: usize = 200;
-const NAMELESS: &str = "_";
-/// As indices, these mostly stand for a start, a target or a goal.
-const END_LETTERS: [&str; 3] = ["s", "t", "g"];
-
-/// An index into [`Statement::names`].
-pub type NameId = usize;
 
 #[derive(Debug, Default)]
 pub struct Statement {
-    pub names: Vec<Name>,
+    pub names: Names,
     pub sentences: Vec<Sentence>,
-    /// The names as the input section brings them up.
+    /// The names as the input section brings them up. One stands twice only in `x y x y`.
     pub order: Vec<NameId>,
     /// Lines such as `2 l r`, which give one kind of query.
     pub queries: Vec<(String, Vec<NameId>)>,
+    /// Whether it has a heading for the input, as every real statement does.
+    pub has_headings: bool,
     /// Whether it has a list of constraints, which then holds all of them.
     pub lists_constraints: bool,
     /// The flattened numbers, each with how it was read.
     pub powers: BTreeSet<String>,
     pub is_flattened: bool,
-}
-
-#[derive(Debug, Default)]
-pub struct Name {
-    pub text: String,
-    /// Whether it is that of many values, as `a_i` is.
-    pub is_indexed: bool,
-    /// The letters in its indices, such as the `N` of `A_N`.
-    pub index_letters: String,
-    /// Whether it is said to count lines or values.
-    pub is_a_count: bool,
-    /// Whether the input section brings it up.
-    pub is_in_the_input: bool,
-    /// The first index that is a number.
-    pub first_index: Option<i128>,
-}
-
-#[derive(Debug, Default)]
-pub struct Sentence {
-    pub text: String,
-    pub chains: Vec<Chain>,
-    pub marks: Vec<String>,
-    /// The terms of each sum, and its bound.
-    pub sums: Vec<(Vec<Expr>, i128)>,
-    /// The names outside its chains.
-    pub names: Vec<NameId>,
-    /// Whether it states a rule, and not just what a line holds.
-    pub is_a_rule: bool,
-    /// Whether it says more than its chains and marks do.
-    pub has_other_words: bool,
-    /// Whether it has an inequality that could not be read.
-    pub has_other_formulas: bool,
-}
-
-impl Name {
-    pub fn is_nameless(&self) -> bool {
-        self.text.starts_with(NAMELESS)
-    }
-
-    pub fn is_an_index(&self) -> bool {
-        !self.is_indexed && matches!(&*self.text, "i" | "j")
-    }
-}
-
-impl Sentence {
-    pub fn has(&self, mark: &str) -> bool {
-        self.marks.iter().any(|it| it == mark)
-    }
-
-    /// The names in it, also those of its chains.
-    pub fn all_names(&self) -> Vec<NameId> {
-        let terms = self.chains.iter().flat_map(|chain| chain.lists.iter().flatten());
-        self.names.iter().copied().chain(terms.flat_map(|term| term.expr.names())).collect()
-    }
+    has_kana: bool,
 }
 
 impl Statement {
@@ -103,212 +57,107 @@ impl Statement {
         if text.len() > MOST_BYTES {
             return Err(format!("it is over {} MiB", MOST_BYTES >> 20));
         }
-        let Page { input, constraints, is_flattened } = Page::read(text)?;
-        let texts = Vec::from_iter(input.iter().chain(&constraints));
-        let rewritten = Vec::from_iter(texts.iter().map(|text| rewritten(text)));
-        let mut lexer = Lexer { is_flattened, ..Lexer::default() };
-        // A name of several letters may stand in prose before a formula shows what it is.
-        rewritten.iter().for_each(|text| drop(lexer.lexemes(text)));
-        let mut lexemes = Vec::from_iter(rewritten.iter().map(|text| lexer.lexemes(text)));
-        number_the_nameless(&mut lexemes);
-
+        let page = Page::read(text)?;
+        let texts = Vec::from_iter(page.input.iter().chain(&page.constraints));
+        let mut lexer = Lexer::new(page.flattening, &texts);
+        let lexemes = Vec::from_iter(texts.iter().map(|text| lexer.lexemes(text)));
         let mut statement = Statement {
-            lists_constraints: !constraints.is_empty(),
-            is_flattened,
+            names: Names::in_sentences(&lexemes)?,
+            has_headings: page.has_headings,
+            lists_constraints: !page.constraints.is_empty(),
+            is_flattened: page.flattening.is_some(),
+            has_kana: text.contains(|it| ('ぁ'..='ヿ').contains(&it)),
             ..Statement::default()
         };
-        statement.collect_names(&lexemes)?;
-        for pair in lexemes.iter().flat_map(|sentence| sentence.windows(2)) {
-            if let (Token::Mark(mark), Token::Name { base, .. }) = (&pair[0].token, &pair[1].token)
-                && mark == "count"
-                && let Some(id) = statement.id(base, false)
-            {
-                statement.names[id].is_a_count = true;
-            }
-        }
-        let mut in_chains = Vec::new();
-        for (index, lexemes) in lexemes.iter().enumerate() {
-            let mut sentence = statement.sentence(texts[index], lexemes);
-            let is_a_constraint = index >= input.len();
-            sentence.is_a_rule = is_a_constraint || sentence.has("promise") || sentence.has("sum");
-            if is_a_constraint {
-                in_chains.extend(sentence.all_names());
-            } else {
-                statement.note_query(lexemes);
-                statement.order.extend(sentence.all_names());
-            }
+        for (index, (text, lexemes)) in texts.iter().zip(&lexemes).enumerate() {
+            let (phrases, is_a_constraint) =
+                (statement.phrases(text, lexemes), index >= page.input.len());
+            let codes =
+                Vec::from_iter(statement.sentences.iter().flat_map(Sentence::codes).cloned());
+            let sentence =
+                claims::read(text, &phrases, is_a_constraint, &mut statement.names, &codes);
+            statement.names.ensure_few()?;
             statement.sentences.push(sentence);
+            if !is_a_constraint {
+                statement.note_query(lexemes);
+            }
         }
-        for &name in &statement.order {
-            statement.names[name].is_in_the_input = true;
-        }
-        let mut seen = BTreeSet::new();
-        statement.order.extend(in_chains);
-        statement.order.retain(|&name| seen.insert(name));
+        statement.add_bounds_from(&page.story, &mut lexer);
+        statement.add_promises_from(&page.output, &mut lexer);
+        statement.find_owners();
+        statement.put_in_order(&lexemes[..page.input.len()]);
         statement.powers = lexer.powers;
         Ok(statement)
     }
 
-    /// `x_1` is one of the values `x_i` if there are such, and else a name of its own.
-    fn collect_names(&mut self, sentences: &[Vec<Lexeme>]) -> Result<(), String> {
-        let mentions =
-            Vec::from_iter(sentences.iter().flatten().filter_map(|it| match &it.token {
-                Token::Name { base, index } => Some((base, index)),
-                _ => None,
-            }));
-        // `s_N` is the last of many, if there is an `N`. But `S_x` and `S_y` are two names.
-        let is_plain =
-            |letter: &str| mentions.iter().any(|(base, index)| *base == letter && index.is_empty());
-        let is_general = |index: &str| {
-            index.len() > 1
-                || matches!(index, "i" | "j" | "k")
-                || (is_plain(index) && !matches!(index, "x" | "y"))
-        };
-        let arrays = BTreeSet::from_iter(
-            mentions.iter().filter(|(_, index)| is_general(index)).map(|(base, _)| *base),
-        );
-        for &(base, index) in &mentions {
-            // The start `r_s` is none of the walls `r_i`.
-            let is_an_end = END_LETTERS.contains(&index.as_str()) && !is_plain(index);
-            let is_indexed = !index.is_empty() && arrays.contains(base) && !is_an_end;
-            let text = if is_indexed { base.clone() } else { format!("{base}{index}") };
-            let id = self.id(&text, is_indexed).unwrap_or_else(|| {
-                self.names.push(Name { text, is_indexed, ..Name::default() });
-                self.names.len() - 1
+    fn phrases(&self, text: &str, lexemes: &[Lexeme]) -> Vec<Phrase> {
+        let parser = Parser { lexemes, names: &self.names, at: 0 };
+        phrases::of(parser, Language::of(text, self.has_kana))
+    }
+
+    /// Some sites give a bound where the story brings the name up. Only formulas are taken from
+    /// there, and only for names that have no bound yet. SWEA counts the tests in its time limit.
+    fn add_bounds_from(&mut self, story: &[String], lexer: &mut Lexer) {
+        let open =
+            Vec::from_iter((0..self.names.len()).filter(|&name| !self.has_upper_bound(name)));
+        for text in story.iter().filter(|_| !open.is_empty()) {
+            let mut own_lexer = lexer.clone();
+            let mut phrases = self.phrases(text, &own_lexer.lexemes(text));
+            phrases.retain_mut(|phrase| match &mut phrase.kind {
+                phrases::Kind::Chains(chains) => {
+                    chains.retain(|chain| chain.is_a_range_of(|name| open.contains(&name)));
+                    !chains.is_empty()
+                }
+                _ => phrase.cues().starts_with(&[Cue::Measure(Measure::NumberOfTests)]),
             });
-            let name = &mut self.names[id];
-            name.index_letters
-                .extend(index.chars().filter(|it| is_indexed && it.is_ascii_alphabetic()));
-            name.first_index = name.first_index.or(index.parse().ok());
-            if self.names.len() > MOST_NAMES {
-                return Err(format!(
-                    "it has over {MOST_NAMES} names; paste only the input and the constraints"
-                ));
+            let sentence = claims::read(text, &phrases, false, &mut self.names, &[]);
+            if sentence.chains().next().is_some() {
+                self.sentences.push(sentence);
+                *lexer = own_lexer;
             }
         }
-        Ok(())
     }
 
-    fn id(&self, text: &str, is_indexed: bool) -> Option<NameId> {
-        self.names.iter().position(|name| name.text == text && name.is_indexed == is_indexed)
+    /// Baekjoon often promises something about the input where it describes the output.
+    fn add_promises_from(&mut self, output: &[String], lexer: &mut Lexer) {
+        for text in output {
+            let phrases = self.phrases(text, &lexer.clone().lexemes(text));
+            if phrases.iter().any(|phrase| phrase.has(Cue::Promise)) {
+                let text = text.clone();
+                self.sentences.push(Sentence { text, is_unread: true, ..Sentence::default() });
+            }
+        }
     }
 
-    fn meaning(&self, base: &str, index: &str) -> Option<Expr> {
-        let letter = |at: usize| self.id(base.get(at..=at)?, false).map(Expr::Name);
-        if let (2, "", Some(left), Some(right)) = (base.len(), index, letter(0), letter(1)) {
-            return Some(Expr::binary(Operator::Multiply, left, right));
-        }
-        // Flattened, `n2` may be a square or a half, and `nm2` half a product.
-        let is_plain = |letter: char| self.id(letter.encode_utf8(&mut [0; 4]), false).is_some();
-        let is_of_a_series =
-            self.id(base, true).is_some() || self.id(&format!("{base}1"), false).is_some();
-        if index.parse::<u8>().is_ok() && !is_of_a_series && base.chars().all(is_plain) {
-            return None;
-        }
-        let array = self.id(base, true).filter(|_| !index.is_empty());
-        let single = self.id(&format!("{base}{index}"), false);
-        if END_LETTERS.contains(&index) { single.or(array) } else { array.or(single) }
-            .map(Expr::Name)
-    }
-
-    fn sentence(&self, text: &str, lexemes: &[Lexeme]) -> Sentence {
-        let mut sentence = Sentence { text: text.to_owned(), ..Sentence::default() };
-        let meaning = &|base: &str, index: &str| self.meaning(base, index);
-        let (mut parser, mut terms, mut is_summing) =
-            (Parser { lexemes, meaning, at: 0 }, Vec::new(), false);
-        while let Some(Lexeme { token, .. }) = lexemes.get(parser.at) {
-            // A chain that starts in the middle of something that we cannot read would say less than it.
-            let follows_a_sign = parser.at > 0
-                && matches!(
-                    lexemes[parser.at - 1].token,
-                    Token::Sign('+' | '*' | '/' | '^' | '\\' | '∑' | '⊕' | '-')
-                );
-            if !follows_a_sign && let Some(chains) = parser.chains() {
-                sentence.chains.extend(chains);
-                continue;
+    /// `input` has the tokens of the first sentences, which are those of the input section.
+    fn put_in_order(&mut self, input: &[Vec<Lexeme>]) {
+        for (index, sentence) in self.sentences.iter().enumerate() {
+            let mut new = sentence.names.clone();
+            new.retain(|name| !self.order.contains(name));
+            // A line `:` that stands for more such lines may have been joined to this one.
+            let is_a_name = |it: &Lexeme| matches!(it.token, Token::Name { .. } | Token::Sign(':'));
+            if input.get(index).is_some_and(|line| line.iter().all(is_a_name)) {
+                new.dedup();
+            } else {
+                let mut seen = BTreeSet::new();
+                new.retain(|&name| seen.insert(name));
             }
-
-            if is_summing && let Some(more) = parser.terms() {
-                terms.extend(
-                    more.into_iter().map(|term| term.expr).filter(|it| !it.names().is_empty()),
-                );
-                continue;
-            }
-            parser.at += 1;
-            match token {
-                Token::Mark(mark) if mark == "max" => {
-                    let bound = parser.terms().and_then(|terms| terms[0].expr.value(&[]));
-                    sentence.has_other_words |= !is_summing || bound.is_none();
-                    let terms = std::mem::take(&mut terms);
-                    sentence.sums.extend(bound.filter(|_| is_summing).map(|bound| (terms, bound)));
-                    is_summing = false;
-                }
-                Token::Mark(mark) => {
-                    is_summing |= mark == "sum";
-                    sentence.marks.push(mark.clone());
-                }
-                Token::Name { base, index } => {
-                    sentence.names.extend(self.meaning(base, index).iter().flat_map(Expr::names))
-                }
-                Token::Word(word) if word.eq_ignore_ascii_case("a") => {}
-                Token::Word(word) => {
-                    sentence.has_other_words |= !PHRASES.apply("filler", word).trim().is_empty()
-                }
-                Token::Sign('≤' | '<' | '≥' | '≠' | '∈') => {
-                    sentence.has_other_formulas = true
-                }
-                Token::Number(_) | Token::Decimal(..) => sentence.has_other_words = true,
-                Token::Sign(_) => {}
-            }
+            new.iter().for_each(|&name| self.names[name].is_in_the_input = index < input.len());
+            self.order.extend(new);
         }
-        sentence
     }
 
     fn note_query(&mut self, lexemes: &[Lexeme]) {
-        let mut tokens = lexemes
-            .iter()
-            .map(|it| &it.token)
-            .skip_while(|it| matches!(it, Token::Sign('`' | '"' | '\'' | '(')));
-        let tag = match tokens.next() {
+        let is_a_quote = |it: &Lexeme| matches!(it.token, Token::Sign('`' | '"' | '\'' | '('));
+        let at = lexemes.iter().take_while(|it| is_a_quote(it)).count();
+        let tag = match lexemes.get(at).map(|it| &it.token) {
             Some(Token::Number(tag @ 0..=9)) => tag.to_string(),
             Some(Token::Sign(tag @ ('+' | '-' | '?' | '!'))) => tag.to_string(),
+            Some(Token::Quoted) => lexemes[at].text.to_owned(),
             _ => return,
         };
-        let names = tokens.map_while(|token| match token {
-            Token::Name { base, index } => self.meaning(base, index)?.names().first().copied(),
-            _ => None,
-        });
-        let names = names.collect();
+        let mut parser = Parser { lexemes, names: &self.names, at: at + 1 };
+        let names = std::iter::from_fn(|| parser.name()?.first().copied()).collect();
         self.queries.push((tag, names));
-    }
-}
-
-/// `sentence` with its stock phrases as formulas and marks.
-fn rewritten(sentence: &str) -> String {
-    let has =
-        |letters: std::ops::RangeInclusive<char>| sentence.contains(|it| letters.contains(&it));
-    let language = if has('가'..='힣') {
-        "korean"
-    } else if has('ぁ'..='龥') {
-        "japanese"
-    } else {
-        "english"
-    };
-    PHRASES.apply(language, &PHRASES.apply("formulas", sentence))
-}
-
-/// Each value with no name is another one. But "its length" is that of the word that was named last.
-fn number_the_nameless(sentences: &mut [Vec<Lexeme>]) {
-    let (mut last_word, mut previous) = (None, Token::Sign(' '));
-    for (number, Lexeme { token, .. }) in sentences.iter_mut().flatten().enumerate() {
-        if let Token::Name { base, .. } = token {
-            match (&previous, &last_word) {
-                (Token::Sign('|'), Some(word)) if base == NAMELESS => token.clone_from(word),
-                _ if base == NAMELESS => *base = format!("{NAMELESS}{number:02}"),
-                (Token::Mark(mark), _) if mark == "word" => last_word = Some(token.clone()),
-                _ => {}
-            }
-        }
-        previous = token.clone();
     }
 }

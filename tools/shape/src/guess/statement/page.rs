@@ -2,33 +2,16 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::table::SPELLINGS;
+use super::language::Language;
+use super::lex::Flattening;
+use super::spelling;
 use super::twins::{has_twins, without_twins};
 
-const CONSTRAINTS: [&str; 4] = ["Constraints", "Constraint", "制約", "제한"];
-const INPUT: [&str; 6] = ["Input", "INPUT", "Input Format", "Input format", "入力", "입력"];
-/// How the other headings start.
-const OTHERS: [&str; 17] = [
-    "Output",
-    "OUTPUT",
-    "Sample",
-    "Example",
-    "Note",
-    "Interaction",
-    "Partial Score",
-    "Scoring",
-    "出力",
-    "入力例",
-    "部分点",
-    "注意",
-    "출력",
-    "예제",
-    "힌트",
-    "출처",
-    "서브태스크",
-];
 /// The two sections together. Real ones have a tenth of that.
 const MOST_SECTION_BYTES: usize = 24 << 10;
+/// Of the story and of the output section, no more than this is read.
+const MOST_OTHER_BYTES: usize = 8 << 10;
+const MOST_HEADING_CHARACTERS: usize = 20;
 const MOST_SENTENCE_BYTES: usize = 1500;
 const ZERO_WIDTH_SPACE: char = '\u{200b}';
 
@@ -43,59 +26,107 @@ enum Renderer {
     None,
 }
 
+/// The sentences of each section.
 pub struct Page {
+    pub story: Vec<String>,
     pub input: Vec<String>,
     pub constraints: Vec<String>,
-    /// Whether exponents and indices have come down to the line, so that 10⁵ reads `105`.
-    pub is_flattened: bool,
+    pub output: Vec<String>,
+    pub has_headings: bool,
+    pub flattening: Option<Flattening>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Section {
+    Story,
+    Input,
+    Constraints,
+    Output,
+    Other,
 }
 
 impl Page {
     pub fn read(text: &str) -> Result<Page, String> {
         let text = text.trim_start_matches('\u{feff}').replace("\r\n", "\n").replace('\r', "\n");
-        let (constraints, input) = (section(&text, &CONSTRAINTS), section(&text, &INPUT));
-        let input = input.unwrap_or(if constraints.is_some() { "" } else { &text });
-        let sections = [input, constraints.unwrap_or_default()];
-        if sections.concat().len() > MOST_SECTION_BYTES {
+        let sections = sections(&text);
+        let first = |wanted| sections.iter().find(|(it, _)| *it == wanted).map(|(_, text)| *text);
+        let (input, constraints) = (first(Section::Input), first(Section::Constraints));
+        let has_headings = input.is_some() || constraints.is_some();
+        let main =
+            [input.unwrap_or(if has_headings { "" } else { &text }), constraints.unwrap_or("")];
+        if main.concat().len() > MOST_SECTION_BYTES {
             return Err(format!(
                 "its input and constraints have over {} KiB; paste only those",
                 MOST_SECTION_BYTES >> 10
             ));
         }
-        let is_katex = text.contains(ZERO_WIDTH_SPACE)
-            || ["from Standard Input", "標準入力"].iter().any(|it| text.contains(it));
+        let [story, output] = [Section::Story, Section::Output].map(|section| {
+            let text = first(section).filter(|_| has_headings).unwrap_or("");
+            &text[..text.floor_char_boundary(MOST_OTHER_BYTES)]
+        });
+        let has_any = |list| Language::list(list).any(|it| text.contains(it));
+        let is_katex = text.contains(ZERO_WIDTH_SPACE) || has_any("signs of KaTeX");
         let renderer = match () {
-            () if text.contains('$') => Renderer::None,
-            () if is_katex => Renderer::Katex { has_twins: sections.into_iter().any(has_twins) },
+            () if text.matches('$').nth(1).is_some() => Renderer::None,
+            () if is_katex => Renderer::Katex { has_twins: main.into_iter().any(has_twins) },
             () => Renderer::MathJax,
         };
-        let [input, constraints] = sections.map(|section| plain(section, renderer));
-        let is_typeset = text.contains('≤') || text.contains("입력");
-        let is_flattened = is_typeset
-            && !is_katex
-            && !text.contains('$')
-            && !input.contains('^')
-            && !constraints.contains('^');
-        Ok(Page { input: sentences(&input), constraints: sentences(&constraints), is_flattened })
+        let [input, constraints] = main.map(|section| plain(section, renderer));
+        // Whoever has typed an index or an exponent as such has not flattened the others.
+        let is_typed = text.contains("<=") && !has_any("signs of flattening")
+            || [&input, &constraints].into_iter().any(|section| has_a_script(section));
+        let flattening = match renderer {
+            Renderer::MathJax if is_typed => None,
+            Renderer::MathJax if main[0].contains("\n)") => Some(Flattening::Certain),
+            Renderer::MathJax => Some(Flattening::Likely),
+            _ => None,
+        };
+        let [story, output] = [story, output].map(|section| sentences(&plain(section, renderer)));
+        let (input, constraints) = (sentences(&input), sentences(&constraints));
+        Ok(Page { story, input, constraints, output, has_headings, flattening })
     }
 }
 
-/// What stands between the first of these headings and the next heading.
-fn section<'a>(text: &'a str, headings: &[&str]) -> Option<&'a str> {
-    let title =
-        |line: &'a str| line.trim_matches(|it: char| it.is_whitespace() || "#*:=".contains(it));
-    let is_heading = |line: &&'a str| {
-        let title = title(line);
-        CONSTRAINTS.contains(&title)
-            || INPUT.contains(&title)
-            || (title.chars().count() < 20
-                && !title.ends_with('.')
-                && OTHERS.iter().any(|it| title.starts_with(it)))
+/// Whether it has something like `a_i` or `10^`. One like `a_{i}` may have come from `a[i]`.
+fn has_a_script(text: &str) -> bool {
+    let is_one = |it: &[u8]| {
+        it[0].is_ascii_alphanumeric()
+            && (it[1] == b'^' || it[1] == b'_' && it[2].is_ascii_alphanumeric())
     };
-    let offset = |line: &str| line.as_ptr().addr() - text.as_ptr().addr();
-    let mut lines = text.split_inclusive('\n').skip_while(|line| !headings.contains(&title(line)));
-    let heading = lines.next()?;
-    Some(&text[offset(heading) + heading.len()..lines.find(is_heading).map_or(text.len(), offset)])
+    text.as_bytes().windows(3).any(is_one)
+}
+
+/// What stands before the first heading, and after each.
+fn sections(text: &str) -> Vec<(Section, &str)> {
+    let (mut sections, mut current, mut start, mut at) = (Vec::new(), Section::Story, 0, 0);
+    for line in text.split_inclusive('\n') {
+        if let Some(next) = heading(line) {
+            sections.push((current, &text[start..at]));
+            (current, start) = (next, at + line.len());
+        }
+        at += line.len();
+    }
+    sections.push((current, &text[start..]));
+    sections
+}
+
+fn heading(line: &str) -> Option<Section> {
+    // USACO says in brackets where the input comes from.
+    let line =
+        line.split_once(" (").filter(|_| line.trim_end().ends_with("):")).map_or(line, |it| it.0);
+    let title = line.trim_matches(|it: char| it.is_whitespace() || "#*:=[]".contains(it));
+    if title.chars().count() >= MOST_HEADING_CHARACTERS || title.ends_with('.') {
+        return None;
+    }
+    let is_in = |list| Language::list(list).any(|it| title == it);
+    let starts_like = |list| Language::list(list).any(|it| title.starts_with(it));
+    match () {
+        () if is_in("input") => Some(Section::Input),
+        () if is_in("constraints") => Some(Section::Constraints),
+        () if starts_like("output") => Some(Section::Output),
+        () => (starts_like("other headings") || line.starts_with("## ") && title.len() > 3)
+            .then_some(Section::Other),
+    }
 }
 
 fn plain(section: &str, renderer: Renderer) -> String {
@@ -110,7 +141,7 @@ fn plain(section: &str, renderer: Renderer) -> String {
         Renderer::None => "",
     };
     for group in [own_group, "markup", "tex", "signs"] {
-        text = SPELLINGS.apply(group, &text);
+        text = spelling::apply(group, text);
     }
     undoubled(&text)
 }
@@ -153,6 +184,7 @@ fn sentences(text: &str) -> Vec<String> {
     let text = text
         .replace(" . ", " \u{1} ")
         .replace(". ", "\n")
+        .replace(";\n", "\n")
         .replace('。', "\n")
         .replace('\u{1}', ".");
     let lines =

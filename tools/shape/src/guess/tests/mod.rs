@@ -105,7 +105,7 @@ fn the_samples_lines_give_the_layout_whatever_the_reader() {
     );
     assert_eq!(
         guessed(reader, &["1\n4 3\n0 0 1 0\n1 0 0 0\n0 1 0 0\n", "2\n2 1\n0 0\n"]),
-        "1?..\nm: 2?.., n: 1?..\n[[0?..=1?; m]; n]"
+        "1?..\nm: 2?.., n: 1?..\n[[a: 0?..=1?; m]; n]\nwhere? a[1][1] == 0\nwhere? a[n][m] == 0"
     );
 }
 

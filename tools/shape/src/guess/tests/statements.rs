@@ -71,11 +71,11 @@ fn a_rule_that_is_not_understood_is_shown_and_stays_text() {
 }
 
 #[test]
-fn a_flattened_square_is_read_and_a_parity_is_shown() {
+fn a_flattened_square_is_read_and_so_is_a_parity() {
     let statement = "Input\nThe only line contains an even integer n\n (2≤n≤5002\n).\n\nOutput\n";
     let shape = guess(pasted(statement, &["4\n"])).unwrap();
     assert!(shape.contains("5002 as 500^2") && shape.contains("n: 2..=250000"), "{shape}");
-    assert!(shape.contains("// Not understood: The only line contains an even"), "{shape}");
+    assert!(shape.ends_with("where n % 2 == 0\n"), "{shape}");
 }
 
 #[test]
