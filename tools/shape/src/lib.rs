@@ -5,6 +5,7 @@
 
 mod assume;
 mod draw;
+mod edit;
 mod expr;
 mod extent;
 mod graphs;

@@ -3,9 +3,6 @@
 //! Each step is an [`Edit`] of the input as the shape reads it, so counts, indices and grids stay
 //! consistent. The result is read again, and is only tried if it is legal.
 
-mod edit;
-mod vertices;
-
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
@@ -13,7 +10,7 @@ use std::time::Instant;
 
 use super::Shape;
 use super::read::{self, Reading, Token};
-use edit::Edit;
+use crate::edit::Edit;
 
 /// The first pass cuts each count into this many pieces at most. That takes a huge input down
 /// quickly, before any one count has used up the time.

@@ -3,11 +3,12 @@
 //! Take `n: 1..=9, k: 1..=n` and `[0..=9; n]`, with the input `4 3` and `7 8 9 6`. Dropping one at
 //! position 1 of `n` gives `3 2` and `7 9 6`: the array loses its 8, and `k` still points at the 9.
 
+mod vertices;
+
 use std::ops::Range;
 
 use fastrand::Rng;
 
-use super::vertices;
 use crate::Shape;
 use crate::expr::{Expr, Slot};
 use crate::layout::Layout;
