@@ -6,10 +6,10 @@
 
 use std::ops::Range;
 
-use crate::Shape;
 use crate::expr::{Expr, Operator};
 use crate::layout::decimal;
 use crate::syntax::{About, Claim, Kind, Number, Part};
+use crate::{Hints, Shape};
 
 /// How the first line of a guess starts.
 pub const GUESS: &str = "// A guess";
@@ -121,6 +121,43 @@ impl Shape {
         let mut shapes = Vec::from_iter(choices.filter_map(|steps| self.edited(steps)));
         shapes.dedup_by(|later, earlier| later.text == earlier.text);
         shapes
+    }
+
+    /// The shape whose assumed alphabets also have the letters of the source, if that adds any.
+    pub fn with_letters(&self, hints: &Hints) -> Option<Shape> {
+        let wider = |part: &Part| {
+            let Kind::Word(word) = &part.kind else { return None };
+            let claim = part.claims.iter().find(|it| it.about == About::Letters && it.is_marked)?;
+            let more = hints.letters_beyond(&[&word.letters[..], &word.rare].concat());
+            // Shrinking goes towards the first letters, so the new ones come last. A `-` stays behind them.
+            let end = claim.span.start + self.text[claim.span.clone()].rfind('"')?;
+            let at = end - usize::from(self.text[..end].ends_with('-'));
+            (!more.is_empty()).then(|| Step::new(&(at..at), &more, None))
+        };
+        let steps = Vec::from_iter(self.whole.all().into_iter().filter_map(wider));
+        self.edited(&steps).filter(|_| !steps.is_empty())
+    }
+
+    /// The shape in which the assumption that `input` breaks is a fact. Nothing unless there is
+    /// just one, since of several we cannot tell which the statement has.
+    pub fn forbidding(&self, input: &str) -> Option<Shape> {
+        let claims = self.whole.all().into_iter().flat_map(|part| &part.claims);
+        let as_a_fact = |claim: &Claim| {
+            let said = &self.text[claim.span.clone()];
+            let mark = if claim.about == About::Where { said.find('?') } else { said.rfind('?') };
+            let at = claim.span.start + mark.filter(|_| claim.is_marked)?;
+            self.edited([&Step::new(&(at..at + 1), "", None)])
+        };
+        let mut forbidding =
+            claims.filter_map(as_a_fact).filter(|it| it.facts().check(input).is_err());
+        forbidding.next().filter(|_| forbidding.next().is_none())
+    }
+
+    /// The text with one more rule that was not understood, below the comments at its top.
+    pub fn text_with_unread(&self, rule: &str) -> String {
+        let comments = self.text.split_inclusive('\n').take_while(|line| line.starts_with("//"));
+        let (top, rest) = self.text.split_at(comments.map(str::len).sum());
+        format!("{top}{UNREAD}{rule}\n{rest}")
     }
 
     fn assumptions(&self) -> Vec<Vec<Step>> {

@@ -1,7 +1,8 @@
 //! Shapes: a small language for the legal inputs of a problem. `docs/shapes.md` describes it.
 //!
 //! Nothing in here touches a file or runs a program. A shape reads an input (`read`), draws new
-//! ones (`draw`) and shrinks one that fails (`shrink`). [`guess`] writes the text of a shape.
+//! ones (`draw`), varies a legal one (`vary`) and shrinks one that fails (`shrink`).
+//! [`guess`] writes the text of a shape.
 
 mod assume;
 mod draw;
@@ -10,20 +11,24 @@ mod expr;
 mod extent;
 mod graphs;
 pub mod guess;
+mod hints;
 mod layout;
 mod parse;
 mod read;
 mod rules;
+mod several;
 mod shrink;
 mod state;
 mod syntax;
 #[cfg(test)]
 mod tests;
+mod vary;
 
 use std::fmt;
 
 pub use draw::{Extreme, Reach};
 pub use extent::{Open, Size};
+pub use hints::Hints;
 use syntax::{Kind, Name, Part, Sum};
 
 /// The legal inputs of one problem.

@@ -7,10 +7,12 @@ use super::*;
 
 const MANUAL: &str = include_str!("../../../docs/shapes.md");
 /// Corners of the language that the manual's shapes do not reach.
-const CORNERS: [&str; 15] = [
+const CORNERS: [&str; 17] = [
     "h: 4..=9, w: 4..=9\nr: 0..h, c: 0..w\ng: [[0..=2; w]; h]\nwhere border(g) == 1\nwhere g[r + 1][c + 1] == 0\nwhere 2 <= count(g, 2) <= 5",
     "h: 3..=9, w: 3..=9\ng: [\".#S\"{w}; h]\nwhere border(g) == \"#\", count(g, \"S\") == 1",
-    "t: 1..=5\n[{\nn: 2..=9, x: 1..=99, y: 1..=99\n[a: 0..=50; n]\nwhere total(a) % 2 == 1\nwhere x * y >= n, a[n] == 49\n}; t]",
+    "t: 1..=5\n[{\nn: 2..=9, x: 1..=99, y: 1..=99\n[a: 0..=5000; n]\nwhere total(a) % 2 == 1\nwhere x * y >= n, a[n] == 4321\n}; t]",
+    "h: 2..=6, w: 2..=6\ng: [\".#\"{w}; h] once \"S\"\nwhere border(g) == \"#\"",
+    "x: 0..=1e9, y: 0..=1e9\nwhere x + 2 * y == 777777",
     "n: 1..=6\ng: [[0..=9; n]; n]\nwhere diagonal(g) == 0, total(g) <= 20",
     "[{\nw: 1..=5, h: 1..=5\n[[0..=1; w]; h]\n}; until (0, 0)]",
     "[{\nn: 1..=5\n[1..=9; n]\n}; until end]",
@@ -36,7 +38,8 @@ fn all_shapes() -> impl Iterator<Item = (&'static str, Shape)> {
 }
 
 fn reach(seed: u64) -> Reach {
-    Reach { size: seed as usize % 9, magnitude: if seed.is_multiple_of(4) { 127 } else { 0 } }
+    let magnitude = if seed.is_multiple_of(4) { 127 } else { 0 };
+    Reach { size: seed as usize % 9, magnitude, tests: if seed % 7 == 3 { 20 } else { 0 } }
 }
 
 #[track_caller]
@@ -341,7 +344,7 @@ fn assumptions_are_dropped_alone_then_together_and_facts_never() {
 #[test]
 fn an_open_bound_is_tried_at_round_numbers() {
     let shape = Shape::parse("1..").unwrap();
-    let draw = |seed| shape.draw_small(seed, Reach { size: 1, magnitude: 20 }).unwrap();
+    let draw = |seed| shape.draw_small(seed, Reach { size: 1, magnitude: 20, tests: 0 }).unwrap();
     assert!((0..50).any(|seed| draw(seed) == "1000000\n"));
 }
 
@@ -431,4 +434,55 @@ fn shrinking_drops_tests_before_a_closing_line() {
         shrunk("[(1..=9, 1..=9); until (0, 0)]", "3 4\n2 7\n5 5\n0 0\n", has_a_7),
         "1 7\n0 0\n"
     );
+}
+
+#[test]
+fn all_that_an_input_is_varied_to_is_legal_and_new() {
+    let (hints, mut count) = (Hints::of("7 300 'b'", ""), 0);
+    for (text, shape) in all_shapes() {
+        let mut varied = HashSet::new();
+        for seed in 0..60 {
+            let input = shape.draw_small(seed, reach(seed)).unwrap();
+            varied.extend(shape.vary(&input, &hints, seed));
+        }
+        for input in &varied {
+            shape.check(input).unwrap_or_else(|error| panic!("{error} for\n{input}in\n{text}"));
+        }
+        count += varied.len();
+    }
+    assert!(count > 40 * all_shapes().count(), "{count}");
+}
+
+#[test]
+fn varying_swaps_repeats_drops_and_takes_the_sources_constants() {
+    let (shape, hints) = (Shape::parse("n: 1..=9\n[0..=1e9; n]").unwrap(), Hints::of("4711", ""));
+    let all = Vec::from_iter((0..2000).filter_map(|seed| shape.vary("3\n5 6 7\n", &hints, seed)));
+    for wanted in ["3\n7 6 5\n", "4\n5 6 6 7\n", "2\n5 7\n", "3\n5 4711 7\n", "3\n5 6 8\n"] {
+        assert!(all.iter().any(|input| input == wanted), "{wanted}");
+    }
+}
+
+#[test]
+fn positions_make_one_cycle_and_one_path() {
+    assert_eq!(largest("n: 1..=4\n[1..=n; n]", "cycle"), "4\n2 3 4 1\n");
+    assert_eq!(largest("n: 1..=4\n[0..n; n]", "path"), "4\n1 2 3 3\n");
+    assert_eq!(largest("n: 1..=4\npermutation(n)", "cycle"), "4\n2 3 4 1\n");
+}
+
+#[test]
+fn tests_are_drawn_in_numbers_and_taken_apart() {
+    let shape = Shape::parse("t: 1..=1e4\n[{\nn: 1..=99\n[1..=99; n]\n}; t]").unwrap();
+    let batch = shape.draw_small(1, Reach { size: 6, magnitude: 0, tests: 300 }).unwrap();
+    assert!(batch.starts_with("300\n") && HashSet::<_>::from_iter(batch.lines()).len() > 150);
+    assert_eq!(shape.only_tests("3\n1\n5\n2\n6 7\n1\n8\n", 1..2).unwrap(), "1\n2\n6 7\n");
+    assert!(!Shape::parse("n: 1..=9\n[(1..=9, 1..=9); n]").unwrap().has_tests());
+}
+
+#[test]
+fn an_illegal_input_makes_the_one_assumption_that_it_breaks_a_fact() {
+    let shape = Shape::parse("n: 2?..\n[a: 1?..; n] sorted?\nwhere? a[1] == 1").unwrap();
+    let forbidding = |input| shape.forbidding(input).map(|it| it.text().to_owned());
+    assert_eq!(forbidding("3 1 5 2").unwrap(), shape.text().replace("sorted?", "sorted"));
+    assert_eq!(forbidding("2 3 5").unwrap(), shape.text().replace("where?", "where"));
+    assert_eq!([forbidding("2 5 3"), forbidding("2 1 3")], [None, None]);
 }

@@ -54,7 +54,10 @@ impl Drawer<'_> {
     }
 
     fn is_alike_throughout(&self, number: &Number, array: &Array) -> bool {
-        !array.item.uses(array.index) && !self.is_summed(number) && array.ending.is_none()
+        !array.item.uses(array.index)
+            && !self.is_summed(number)
+            && array.ending.is_none()
+            && !self.is_a_batch(array.count.names().pop())
     }
 
     fn is_summed(&self, number: &Number) -> bool {
@@ -194,6 +197,10 @@ impl Drawer<'_> {
         match self.extreme() {
             Some(Values::Rising) => values.sort_unstable(),
             Some(Values::Falling) => values.sort_unstable_by(|a, b| b.cmp(a)),
+            Some(Values::Cycle) if !values.is_empty() => {
+                values.sort_unstable();
+                values.rotate_left(1);
+            }
             _ => {}
         }
     }
@@ -211,7 +218,12 @@ impl Drawer<'_> {
     fn items(&mut self, array: &Array, length: usize, place: Place) -> Result<(), Stop> {
         let (start, items_before) = (self.layout.mark(), self.items);
         let (mut seen, mut kept) = (HashSet::new(), Vec::new());
+        let is_a_batch = self.is_a_batch(array.count.names().pop());
         for index in 0..length {
+            // Each test makes anew the choices that otherwise hold for a whole input.
+            if is_a_batch {
+                self.seed = self.rng.u64(..);
+            }
             self.go_to_item(index);
             self.state.names[array.index] = index as i128 + 1;
             self.items += 1;

@@ -1,7 +1,7 @@
 //! Which of the largest inputs a shape has: those that a problem setter would write by hand.
 
 use crate::expr::{Expr, Slot};
-use crate::syntax::{Kind, Part};
+use crate::syntax::{Array, Kind, Part};
 use crate::{Place, Shape};
 
 /// No kind of input comes in more variants than this.
@@ -27,13 +27,15 @@ pub enum Values {
     /// Arrays go from their lower bound to their upper one.
     Rising,
     Falling,
-    /// The deepest tree.
+    /// The deepest tree, or positions that point at each other in one long chain.
     Path,
+    /// Positions that point at each other in one ring.
+    Cycle,
     /// The widest tree.
     Star,
 }
 
-/// How a `sum` is shared out.
+/// How the room under a `sum` is shared out among the tests.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Tests {
     /// As many tests of the largest size as fit, which is the most work.
@@ -81,13 +83,16 @@ impl Shape {
         let has_arrays =
             has(|it| matches!(it, Kind::Array(_) | Kind::Permutation(_) | Kind::Word(_)));
         let has_graphs = has(|it| matches!(it, Kind::Graph(_)));
+        let has_pointers = has(|it| matches!(it, Kind::Array(array) if points_into_itself(array)));
+        let has_cycles = has_pointers || has(|it| matches!(it, Kind::Permutation(_)));
         let kinds = [
             ("random", Values::Random, true),
             ("upper", Values::Upper, true),
             ("lower", Values::Lower, true),
             ("rising", Values::Rising, has_arrays),
             ("falling", Values::Falling, has_arrays),
-            ("path", Values::Path, has_graphs),
+            ("path", Values::Path, has_graphs || has_pointers),
+            ("cycle", Values::Cycle, has_cycles),
             ("star", Values::Star, has_graphs),
         ];
         let plain = kinds.into_iter().filter(|kind| kind.2).map(|(name, values, _)| Extreme {
@@ -237,4 +242,11 @@ impl Shape {
     pub(super) fn most_names(&self) -> Vec<i128> {
         self.names.iter().map(|name| name.most.unwrap_or(name.least)).collect()
     }
+}
+
+/// Whether it is like `[1..=n; n]` or `[0..n; n]`, whose items are positions in it.
+fn points_into_itself(array: &Array) -> bool {
+    let Kind::Number(number) = &array.item.kind else { return false };
+    let counts = array.count.names();
+    !counts.is_empty() && number.high.as_ref().is_some_and(|high| high.names() == counts)
 }

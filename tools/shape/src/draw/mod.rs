@@ -17,6 +17,7 @@ use fastrand::Rng;
 pub use largest::Extreme;
 use largest::{Recipe, Tests, Values};
 
+use super::expr::Slot;
 use super::layout::Layout;
 use super::rules::{Mender, Rule};
 use super::state::State;
@@ -41,6 +42,8 @@ pub struct Reach {
     pub size: usize,
     /// How many bits a number may have, where its range allows them. With 0, all are near 0.
     pub magnitude: u32,
+    /// How many tests to put in an input that has several. With 0, that is a count like any other.
+    pub tests: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -83,6 +86,7 @@ impl Shape {
             let plan = Plan::Small(Reach { size, ..reach });
             match Drawer::new(self, plan, rng.u64(..), most_bytes).input(&mut waste) {
                 Ok(text) => return Ok(text),
+                Err(Stop::TooLarge(_)) if reach.tests > 0 => reach.tests /= 2,
                 Err(Stop::TooLarge(_)) if reach.size > 0 => reach.size /= 2,
                 Err(Stop::DeadEnd(_)) if attempt < SMALL_ATTEMPTS && waste < MOST_WASTE => {
                     attempt += 1;
@@ -136,6 +140,7 @@ struct Drawer<'a> {
     waste: usize,
     /// The `where` lines that ask nothing of an array. They steer the numbers that they are about.
     relations: Vec<&'a Rule>,
+    count_of_tests: Option<Slot>,
 }
 
 impl<'a> Drawer<'a> {
@@ -143,6 +148,7 @@ impl<'a> Drawer<'a> {
         let rules = shape.whole.all().into_iter().flat_map(|part| &part.rules);
         Self {
             relations: rules.filter(|rule| rule.probes.is_empty()).collect(),
+            count_of_tests: shape.count_of_tests(),
             shape,
             plan,
             recipe: Recipe::default(),
@@ -204,8 +210,10 @@ impl<'a> Drawer<'a> {
 
     fn keep_rules(&mut self, block: &Part) -> Result<(), Error> {
         let Drawer { shape, state, layout, rng, plan, .. } = self;
-        Mender { shape, state, layout, rng, is_sparing: matches!(plan, Plan::Largest(_)) }
-            .mend(block);
+        let is_sparing = matches!(plan, Plan::Largest(_));
+        if !(Mender { shape, state, layout, rng, is_sparing }).mend(block) {
+            return Err(block.rules[0].place.error("this leaves no room for a letter of `once`"));
+        }
         block.rules.iter().try_for_each(|rule| rule.check(shape, state, layout.bytes()))
     }
 
@@ -225,11 +233,24 @@ impl<'a> Drawer<'a> {
 
     /// The extreme that values keep to. After a dead end they are random.
     fn extreme(&self) -> Option<Values> {
+        let is_a_cell = !self.shape.tables.is_empty()
+            && self.around.len() > usize::from(self.count_of_tests.is_some());
         match self.plan {
             Plan::Largest(extreme) if self.retries == 0 => Some(extreme),
+            // Cells are mended to keep their rules, so the fault lay with a number, such as a start
+            // that was put on the border.
+            Plan::Largest(extreme) if is_a_cell && self.retries < LARGEST_ATTEMPTS / 2 => {
+                Some(extreme)
+            }
             Plan::Largest(_) => Some(Values::Random),
             Plan::Small(_) => None,
         }
+    }
+
+    /// Whether `count` is the number of tests, and many small ones are wanted.
+    fn is_a_batch(&self, count: Option<Slot>) -> bool {
+        let is_wanted = matches!(self.plan, Plan::Small(reach) if reach.tests > 0);
+        is_wanted && count.is_some() && count == self.count_of_tests
     }
 
     /// Refuses before `bytes` more are drawn, if they would be too many.

@@ -138,6 +138,9 @@ impl Drawer<'_> {
             bounds = self.within_sums(slot, bounds);
         }
         let value = match self.plan {
+            Plan::Small(reach) if self.is_a_batch(number.name) => {
+                bounds.nearest(reach.tests as i128)
+            }
             Plan::Small(reach) if is_size => self.size(number, bounds, reach, place),
             Plan::Small(_) => self.value(number, bounds, place),
             Plan::Largest(_) => self.largest(number, is_size, Window::whole(bounds, 0), place),
@@ -160,11 +163,12 @@ impl Drawer<'_> {
             return wanted;
         }
         let names = &mut self.state.names;
+        let roots = Vec::from_iter(last.iter().filter_map(|rule| rule.root(slot, names)));
         let holds = |value| {
             names[slot] = value;
             last.iter().all(|rule| rule.holds(names))
         };
-        nearest_that(bounds, wanted, holds).unwrap_or(wanted)
+        nearest_that(bounds, wanted, &roots, holds).unwrap_or(wanted)
     }
 
     pub(super) fn bounds(&self, number: &Number, place: Place) -> Result<Bounds, Stop> {
@@ -188,7 +192,12 @@ impl Drawer<'_> {
             let repeats_sizes = |slot| {
                 self.shape.names.iter().any(|it| it.is_size && it.repeated_by.contains(&slot))
             };
-            let chance = if number.name.is_some_and(repeats_sizes) { 1 } else { 5 };
+            let is_alone = self.shape.names.iter().filter(|it| it.is_size).count() == 1;
+            let chance = match number.name.is_some_and(repeats_sizes) {
+                true => 1,
+                false if is_alone => 8,
+                false => 5,
+            };
             if self.rng_for(place).u8(..8) >= chance {
                 size = 3;
             }
@@ -279,6 +288,13 @@ impl Drawer<'_> {
             (Some(Values::Rising), Some(&Progress { done, length })) => window.step(done, length),
             (Some(Values::Falling), Some(&Progress { done, length })) => {
                 window.step(length - 1 - done, length)
+            }
+            // Each of n positions points at the next. The last goes back to the first, or stays.
+            (Some(kind @ (Values::Cycle | Values::Path)), Some(&Progress { done, length }))
+                if window.span() == length as u128 - 1 =>
+            {
+                let last = if kind == Values::Cycle { 0 } else { done };
+                window.low + if done + 1 < length { done + 1 } else { last } as i128
             }
             _ => window.any(&mut self.rng),
         }

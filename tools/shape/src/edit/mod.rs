@@ -17,6 +17,9 @@ use crate::rules::Mender;
 use crate::state::State;
 use crate::syntax::{Array, Graph, Kind, Number, Part, Word, count};
 
+/// One more of something may double a count such as `2^n`, so growth has a limit.
+const MOST_REPEATED: usize = 2000;
+
 pub enum Edit {
     /// Takes `amount` things from position `at` on, out of those that the token counts or, in a
     /// word, out of its letters.
@@ -24,6 +27,24 @@ pub enum Edit {
         token: usize,
         at: usize,
         amount: usize,
+    },
+    /// Adds `amount` copies after position `at`: of the thing there, then of the next, and so on.
+    Repeat {
+        token: usize,
+        at: usize,
+        amount: usize,
+    },
+    /// Lets two of the things change places.
+    Swap {
+        token: usize,
+        at: usize,
+        with: usize,
+    },
+    /// Writes `letters` over those of a word from position `at` on, as far as it may grow.
+    Write {
+        token: usize,
+        at: usize,
+        letters: Vec<u8>,
     },
     Set {
         token: usize,
@@ -67,6 +88,28 @@ impl Edit {
             _ => new,
         };
         Some(start..start + lost)
+    }
+
+    /// For each of `new` things, which of the `old` ones it is. `is_counted_by` tells whether a
+    /// token counts these things.
+    fn sources(
+        &self,
+        old: usize,
+        new: usize,
+        is_counted_by: impl Fn(usize) -> bool,
+    ) -> Option<Vec<usize>> {
+        let mut sources = Vec::from_iter(0..old);
+        match *self {
+            Self::Repeat { at, .. } if old < new && new <= MOST_REPEATED => {
+                let at = at.min(old.checked_sub(1)?);
+                sources.splice(at + 1..at + 1, (at..at + new - old).map(|it| it % old));
+            }
+            Self::Swap { token, at, with } if old == new && is_counted_by(token) => {
+                sources.swap(at.checked_rem(old)?, with % old);
+            }
+            _ => drop(sources.drain(self.dropped(old, new)?)),
+        }
+        Some(sources)
     }
 }
 
@@ -125,7 +168,7 @@ impl<'a> Writer<'a> {
             (Kind::Block(lines), Value::List(values)) => self.parts(lines, values)?,
             (Kind::Array(array), Value::List(items)) => self.array(part, array, items)?,
             (Kind::Permutation(length), Value::List(items)) => {
-                self.permutation(self.count(length, part)?, items)?;
+                self.permutation(part, length, items)?;
             }
             (Kind::Graph(graph), Value::List(edges)) => self.graph(part, graph, edges)?,
             _ => unreachable!("the value was read by this shape"),
@@ -133,7 +176,7 @@ impl<'a> Writer<'a> {
         self.state.note_part(self.shape, part.place, start..self.layout.length());
         // A dropped row may have had the only start, or a part of the border. Other edits are not
         // mended, since that could undo them, and shrinking would never end.
-        if !part.rules.is_empty() && matches!(self.edit, Edit::Drop { .. }) {
+        if !part.rules.is_empty() && matches!(self.edit, Edit::Drop { .. } | Edit::Repeat { .. }) {
             let Writer { shape, state, layout, .. } = self;
             Mender { shape, state, layout, rng: &mut Rng::with_seed(0), is_sparing: true }
                 .mend(part);
@@ -149,6 +192,11 @@ impl<'a> Writer<'a> {
         count(expr, &self.state.names, part.place).ok()
     }
 
+    fn sources(&self, old: usize, count: &Expr, part: &Part) -> Option<Vec<usize>> {
+        let is_counted_by = |token| count.uses(&|slot| self.givers[slot] == token);
+        self.edit.sources(old, self.count(count, part)?, is_counted_by)
+    }
+
     fn assign(&mut self, name: Option<Slot>, token: usize, old: i128, new: i128) -> Option<()> {
         if let Some(slot) = name {
             (self.old_names[slot], self.givers[slot]) = (old, token);
@@ -161,6 +209,7 @@ impl<'a> Writer<'a> {
         let wanted = match (self.edit, self.correction) {
             (_, Some((corrected, to))) if corrected == token => to,
             (&Edit::Drop { token: it, amount, .. }, _) if it == token => old - amount as i128,
+            (&Edit::Repeat { token: it, amount, .. }, _) if it == token => old + amount as i128,
             _ if is_size => old,
             (&Edit::Drop { token: counter, at, amount }, _)
                 if self.points_into(number, counter) =>
@@ -188,12 +237,20 @@ impl<'a> Writer<'a> {
         let Token::Word(old) = &self.old[token] else { return None };
         let wanted = match *self.edit {
             Edit::Drop { token: it, amount, .. } if it == token => old.len() - amount,
+            Edit::Repeat { token: it, amount, .. } if it == token => old.len() + amount,
             _ => old.len(),
         };
-        let length =
-            word.length.bounds(&self.state.names, part.place).ok()?.nearest(wanted as i128);
-        let mut letters = old.as_bytes().to_vec();
-        letters.drain(self.edit.dropped(old.len(), usize::try_from(length).ok()?)?);
+        let bounds = word.length.bounds(&self.state.names, part.place).ok()?;
+        let length = usize::try_from(bounds.nearest(wanted as i128)).ok()?;
+        let is_counted_by = |it| it == token || word.length.uses(&|slot| self.givers[slot] == it);
+        let sources = self.edit.sources(old.len(), length, is_counted_by)?;
+        let mut letters = Vec::from_iter(sources.into_iter().map(|at| old.as_bytes()[at]));
+        if let Edit::Write { token: it, at, letters: new } = self.edit
+            && *it == token
+        {
+            letters.splice(*at..length.min(at + new.len()), new.iter().copied());
+            letters.truncate(bounds.nearest(letters.len() as i128) as usize);
+        }
 
         let (lowered, rank) = match self.edit {
             Edit::Simplest { tokens } if tokens.contains(&token) => (0..letters.len(), 0),
@@ -206,30 +263,28 @@ impl<'a> Writer<'a> {
             }
         }
         self.layout.token(&letters);
-        self.assign(word.length.name, token, old.len() as i128, length)
+        self.assign(word.length.name, token, old.len() as i128, letters.len() as i128)
     }
 
     fn array(&mut self, part: &Part, array: &Array, mut items: &[Value]) -> Option<()> {
         if let Some(slot) = array.hidden_count() {
             let &Value::Token(counter) = items.split_off_first()? else { return None };
-            let lost = match *self.edit {
-                Edit::Drop { token, amount, .. } if token == counter => amount,
-                _ => 0,
+            let length = match *self.edit {
+                Edit::Drop { token, amount, .. } if token == counter => items.len() - amount,
+                _ => items.len(),
             };
-            self.state.names[slot] = (items.len() - lost).max(1) as i128;
+            self.state.names[slot] = length.max(1) as i128;
         }
-        let length = self.count(&array.count, part)?;
-        let dropped = self.edit.dropped(items.len(), length)?;
+        let sources = self.sources(items.len(), &array.count, part)?;
         let shares_a_line = array.item.is_number();
         if shares_a_line {
             self.layout.begin_line();
-        } else if length > 0 {
+        } else if !sources.is_empty() {
             self.layout.end_line();
         }
-        for (index, item) in items[..dropped.start].iter().chain(&items[dropped.end..]).enumerate()
-        {
+        for (index, source) in sources.into_iter().enumerate() {
             self.state.names[array.index] = index as i128 + 1;
-            self.part(&array.item, item)?;
+            self.part(&array.item, &items[source])?;
             if !shares_a_line {
                 self.layout.end_line();
             }
@@ -245,9 +300,11 @@ impl<'a> Writer<'a> {
     }
 
     /// What is left keeps its order: `4 1 3 2` without the 1 is `3 2 1`.
-    fn permutation(&mut self, length: usize, items: &[Value]) -> Option<()> {
-        let mut numbers: Vec<_> = items.iter().map(|it| self.ordinal(it)).collect::<Option<_>>()?;
-        numbers.drain(self.edit.dropped(items.len(), length)?);
+    fn permutation(&mut self, part: &Part, length: &Expr, items: &[Value]) -> Option<()> {
+        let sources = self.sources(items.len(), length, part)?.into_iter().enumerate();
+        // Of two copies of a number, the later one becomes the larger.
+        let numbers = sources.map(|(index, source)| Some((self.ordinal(&items[source])?, index)));
+        let numbers: Vec<_> = numbers.collect::<Option<_>>()?;
         let mut sorted = numbers.clone();
         sorted.sort_unstable();
         self.layout.begin_line();
@@ -266,7 +323,8 @@ impl<'a> Writer<'a> {
         };
         let mut edges: Vec<_> = items.iter().map(read_edge).collect::<Option<_>>()?;
         let old_vertices = count(&graph.vertices, &self.old_names, part.place).ok()?;
-        let gone = self.edit.dropped(old_vertices, self.count(&graph.vertices, part)?)?;
+        let gone = self.edit.dropped(old_vertices, self.count(&graph.vertices, part)?);
+        let gone = gone.unwrap_or_default();
         let length = self.count(&graph.edges, part)?;
         if !gone.is_empty() {
             edges = vertices::without(&(gone.start + 1..gone.end + 1), &edges, graph.rules);
@@ -274,12 +332,12 @@ impl<'a> Writer<'a> {
                 self.correction = Some((self.givers[slot], edges.len() as i128));
             }
         }
-        edges.drain(self.edit.dropped(edges.len(), length)?);
+        let sources = self.sources(edges.len(), &graph.edges, part)?;
 
         if length > 0 {
             self.layout.end_line();
         }
-        for ((from, to), label) in edges {
+        for ((from, to), label) in sources.into_iter().map(|source| edges[source]) {
             self.layout.number(from as i128, 0);
             self.layout.number(to as i128, 0);
             if let Some((part, value)) = graph.label.as_ref().zip(label) {

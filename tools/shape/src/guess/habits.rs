@@ -147,7 +147,11 @@ impl Finder<'_> {
         let once = words::once(self.grids.iter().map(as_text).collect());
         let is_said_by_once =
             |it| !self.draft.fields[slot].is_integer() && once.contains(it as u8 as char);
-        for &value in self.kinds.iter().filter(|&&it| kinds <= MOST_KINDS && !is_said_by_once(it)) {
+        let is_floor = |it: i128| {
+            if self.draft.fields[slot].is_integer() { it == 0 } else { b".0".contains(&(it as u8)) }
+        };
+        let may_mark = |&&it: &&i128| kinds <= MOST_KINDS && !is_said_by_once(it) && !is_floor(it);
+        for &value in self.kinds.iter().filter(may_mark) {
             let subject = Subject::Count(slot, value);
             let counts = self.grids.iter().flat_map(|grid| subject.answers(grid)).flatten();
             let (Some(least @ 1..), Some(most @ ..=FEW)) = (counts.clone().min(), counts.max())
@@ -158,8 +162,10 @@ impl Finder<'_> {
                 1 => most == 1,
                 _ => least == most || (3..=FEW_KINDS).contains(&kinds),
             };
-            // Any of the kinds might have shown it.
-            let chances = self.grids.iter().map(|grid| self.chance_of_a_count(grid, least, most));
+            // Any of the kinds might have shown it. And four walls in every grid is a surprise only
+            // from the second grid on, while one or two marks are one from the start.
+            let telling = self.grids.iter().skip(usize::from(least > 2));
+            let chances = telling.map(|grid| self.chance_of_a_count(grid, least, most));
             if is_telling && chances.product::<f64>() * (kinds as f64) < MOST_CHANCE {
                 let [least, most] = [least, most].map(|it| Some(Expr::Constant(it)));
                 self.habits.push((subject, Demand::Within(least, most)));

@@ -30,8 +30,8 @@ pub use code::{Code, Reader};
 use draft::{Draft, FieldKind};
 use facts::Facts;
 use lines::Work;
-pub use statement::MOST_BYTES as MOST_STATEMENT_BYTES;
 use statement::Statement;
+pub use statement::{Answers, MOST_BYTES as MOST_STATEMENT_BYTES};
 
 use crate::assume::{GUESS, UNREAD};
 use crate::{Shape, visible};

@@ -27,10 +27,12 @@ const NEIGHBOURS: i128 = 128;
 /// An open range is searched this far.
 const FAR: i128 = 1 << 100;
 
-/// A value inside `bounds` that is near `wanted`, and for which `holds`.
+/// A value inside `bounds` that is near `wanted`, and for which `holds`. An equality holds for too
+/// few values to stumble on, so the `roots` of the rules are looked at too.
 pub fn nearest_that(
     bounds: Bounds,
     wanted: i128,
+    roots: &[i128],
     mut holds: impl FnMut(i128) -> bool,
 ) -> Option<i128> {
     let wanted = bounds.nearest(wanted);
@@ -46,7 +48,9 @@ pub fn nearest_that(
     let steps = (0..FAR.ilog2()).map(|bits| 1 << bits);
     let away =
         |step| [wanted.saturating_sub(step), wanted.saturating_add(step), low.saturating_add(step)];
-    let mut far = steps.flat_map(away).chain([low, high]).filter(|&it| bounds.contain(it));
+    let near_roots = roots.iter().flat_map(|root| [0, 1, -1].map(|it| root.saturating_add(it)));
+    let mut far =
+        near_roots.chain(steps.flat_map(away)).chain([low, high]).filter(|&it| bounds.contain(it));
     let (mut good, mut bad) = (far.find(|&it| holds(it))?, wanted);
     while good.abs_diff(bad) > 1 {
         let middle = good.midpoint(bad);
@@ -80,11 +84,14 @@ struct Work<'a> {
     counted: Vec<i128>,
     /// Those of them whose count is right by now.
     settled: Vec<i128>,
+    /// Of the rules that are being met.
+    roots: Vec<i128>,
 }
 
 impl Mender<'_> {
     /// Only the arrays of the `block` itself are changed. Others may have served earlier rules.
-    pub fn mend(&mut self, block: &Part) {
+    /// Returns false if that has cost a letter which `once` names its place.
+    pub fn mend(&mut self, block: &Part) -> bool {
         for (index, table) in self.shape.tables.iter().enumerate() {
             let mut goals = goals(&block.rules, index);
             let mut own_parts = block.inner().iter().flat_map(Part::inner);
@@ -99,9 +106,12 @@ impl Mender<'_> {
             self.answer_probes(&goals);
             self.state.cells(self.shape, index, self.layout.bytes());
             let cells = self.state.tables[index].cells.take().map(Rc::unwrap_or_clone);
-            let cells = self.mended(table, cells.unwrap_or_default(), &goals);
+            let Some(cells) = self.mended(table, cells.unwrap_or_default(), &goals) else {
+                return false;
+            };
             self.write_back(index, cells);
         }
+        true
     }
 
     /// A rule that asks two questions is met by changing the answer to the last.
@@ -114,7 +124,7 @@ impl Mender<'_> {
         }
     }
 
-    fn mended(&mut self, table: &Table, cells: Cells, goals: &[Goal]) -> Cells {
+    fn mended(&mut self, table: &Table, cells: Cells, goals: &[Goal]) -> Option<Cells> {
         let names = self.state.names.clone();
         let counted_by = |goal: &Goal| match &goal.probe.question {
             Question::Count(value) => value.value(&names),
@@ -130,9 +140,13 @@ impl Mender<'_> {
             cells,
             counted: goals.iter().filter_map(counted_by).collect(),
             settled: Vec::new(),
+            roots: Vec::new(),
         };
         for goal in goals {
             let mut names = names.clone();
+            let roots =
+                goal.rules.iter().filter_map(|(rule, probe)| rule.root(probe.slot, &mut names));
+            work.roots = roots.collect();
             let (question, named) =
                 (&goal.probe.question, work.cells.named_by(&goal.probe.question, &names));
             let holds = &mut |answer| {
@@ -154,11 +168,11 @@ impl Mender<'_> {
                     .for_each(|cell| work.meet_cell(cell, holds, self.rng)),
             }
         }
-        for (letter, count) in once {
+        for &(letter, count) in &once {
             work.ranges.push(Bounds { low: Some(letter), high: Some(letter) });
             work.meet_count(letter, None, &mut |answer| answer == count as i128, self.rng);
         }
-        work.cells
+        once.iter().all(|&(letter, count)| work.cells.count(letter) == count).then_some(work.cells)
     }
 
     fn write_back(&mut self, table: usize, cells: Cells) {
@@ -211,7 +225,10 @@ impl Work<'_> {
         rng: &mut Rng,
     ) -> Option<i128> {
         let (before, after) = self.ranges.split_at(rng.u32(..=self.ranges.len() as u32) as usize);
-        after.iter().chain(before).find_map(|&range| nearest_that(range, wanted, &mut *holds))
+        after
+            .iter()
+            .chain(before)
+            .find_map(|&range| nearest_that(range, wanted, &self.roots, &mut *holds))
     }
 
     fn meet_cell(&mut self, cell: usize, holds: &mut dyn FnMut(i128) -> bool, rng: &mut Rng) {
@@ -240,8 +257,11 @@ impl Work<'_> {
         let can_be_set = self.ranges.iter().any(|range| range.contain(value));
         let most = if can_be_set { self.cells.values.len() as i128 } else { count };
         let possible = Bounds { low: Some(0), high: Some(most) };
-        let wanted =
-            if holds(count) { None } else { nearest_that(possible, near.unwrap_or(count), holds) };
+        let wanted = if holds(count) {
+            None
+        } else {
+            nearest_that(possible, near.unwrap_or(count), &self.roots, holds)
+        };
         let (settled, counted) = (self.settled.clone(), self.counted.clone());
         self.settled.push(value);
         let Some(wanted) = wanted else { return };
@@ -281,7 +301,8 @@ impl Work<'_> {
 
     fn meet_total(&mut self, holds: &mut dyn FnMut(i128) -> bool, rng: &mut Rng) {
         let Some(total) = self.cells.total().filter(|&total| !holds(total)) else { return };
-        let wanted = nearest_that(Bounds { low: None, high: None }, total, &mut *holds);
+        let wanted =
+            nearest_that(Bounds { low: None, high: None }, total, &self.roots, &mut *holds);
         let Some(mut missing) = wanted.and_then(|wanted| wanted.checked_sub(total)) else { return };
         let length = self.cells.values.len();
         let start = if self.table.is_sorted { 0 } else { rng.u64(..=length as u64) as usize };

@@ -62,6 +62,15 @@ pub enum Question {
 
 impl Rule {
     /// Given the value of each name and probe. A rule that divides by zero does not hold.
+    /// The value of the name in `slot` at which the two sides meet, if they are linear in it.
+    pub fn root(&self, slot: Slot, names: &mut [i128]) -> Option<i128> {
+        let [at_zero, at_one] = [0, 1].map(|value| {
+            names[slot] = value;
+            self.sides[0].value(names)?.checked_sub(self.sides[1].value(names)?)
+        });
+        at_zero?.checked_div(at_zero?.checked_sub(at_one?)?)
+    }
+
     pub fn holds(&self, names: &[i128]) -> bool {
         let [Some(left), Some(right)] = self.sides.each_ref().map(|side| side.value(names)) else {
             return false;

@@ -63,6 +63,7 @@ struct Effort {
 
 const WHOLE: Effort = Effort { steps: 400, items: 14, per_position: 8, dearest: 30 };
 const TEST: Effort = Effort { steps: 3000, items: 8, per_position: 60, dearest: 23 };
+/// Nearly every sample could be tests up to the end of the file, so that gets little of the work.
 const OPEN_TEST: Effort = Effort { steps: 60, items: 4, per_position: 6, dearest: 23 };
 const BLOCK: Effort = Effort { steps: 12, items: 3, per_position: 4, dearest: 7 };
 
@@ -122,8 +123,9 @@ pub fn open_ended(samples: &[&str]) -> Vec<(Cost, Draft)> {
     let closing = samples[0].last().filter(is_closing);
     let ending = Vec::from_iter(closing.into_iter().flatten().map(|token| token.to_string()));
     let bodies = samples.iter().map(|lines| &lines[..lines.len() - usize::from(closing.is_some())]);
-    let (start, mut drafts) = (Partial::at_the_start(bodies, OPEN_TEST), Vec::new());
-    explore(start.clone(), OPEN_TEST, &Work::usual(), |test| {
+    let effort = if closing.is_some() { TEST } else { OPEN_TEST };
+    let (start, mut drafts) = (Partial::at_the_start(bodies, effort), Vec::new());
+    explore(start.clone(), effort, &Work::usual(), |test| {
         let rounds = |cursor: &Cursor| {
             let (mut cursor, mut rounds) = (cursor.clone(), 0);
             while let Some(first) = cursor.lines.first() {

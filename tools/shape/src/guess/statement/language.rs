@@ -72,6 +72,17 @@ pub enum Cue {
     /// It says what a value means, or gives advice.
     Explains,
     Filler,
+    Leeway(Leeway),
+}
+
+/// What an output is allowed.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Leeway {
+    Error,
+    Absolute,
+    Relative,
+    AnyCase,
+    AnyAnswer,
 }
 
 /// What of the subject a limit is about.
@@ -201,6 +212,11 @@ impl Cue {
             "layout" => Cue::Layout,
             "explains" => Cue::Explains,
             "filler" => Cue::Filler,
+            "error" => Cue::Leeway(Leeway::Error),
+            "absolute-error" => Cue::Leeway(Leeway::Absolute),
+            "relative-error" => Cue::Leeway(Leeway::Relative),
+            "any-case" => Cue::Leeway(Leeway::AnyCase),
+            "any-answer" => Cue::Leeway(Leeway::AnyAnswer),
             _ => panic!("there is no cue `{name}`"),
         }
     }
@@ -232,6 +248,10 @@ impl Language {
             _ if page_has_kana => &JAPANESE,
             _ => &CHINESE,
         }
+    }
+
+    pub fn has_kana(page: &str) -> bool {
+        page.contains(|it| ('ぁ'..='ヿ').contains(&it))
     }
 
     /// The words that any language lists under `name`.

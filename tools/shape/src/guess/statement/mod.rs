@@ -4,6 +4,7 @@
 //! tokens. `phrases` finds the formulas and the rows of a `language` in them, and `claims` puts those
 //! together. Nothing here knows the samples.
 
+mod answers;
 mod claims;
 mod formula;
 mod language;
@@ -20,6 +21,7 @@ mod twins;
 
 use std::collections::BTreeSet;
 
+pub use answers::Answers;
 pub use claims::{Claim, Sentence};
 use formula::Parser;
 pub use formula::{Chain, Term};
@@ -66,7 +68,7 @@ impl Statement {
             has_headings: page.has_headings,
             lists_constraints: !page.constraints.is_empty(),
             is_flattened: page.flattening.is_some(),
-            has_kana: text.contains(|it| ('ぁ'..='ヿ').contains(&it)),
+            has_kana: Language::has_kana(text),
             ..Statement::default()
         };
         for (index, (text, lexemes)) in texts.iter().zip(&lexemes).enumerate() {

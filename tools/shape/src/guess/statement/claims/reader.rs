@@ -173,7 +173,7 @@ impl Reader<'_> {
             {
                 self.sentence.names.extend(found.bounds.iter().filter_map(Term::name));
             }
-            Cue::Hint | Cue::Place(_) => drop(self.leftovers.insert(index)),
+            Cue::Hint | Cue::Place(_) | Cue::Leeway(_) => drop(self.leftovers.insert(index)),
             // These are looked up where they matter.
             Cue::All | Cue::OverAllTests | Cue::InEachTest | Cue::Promise | Cue::Negation => {}
             Cue::Permission | Cue::Condition | Cue::Alternative | Cue::Subtask | Cue::Filler => {}
