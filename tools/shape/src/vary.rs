@@ -96,12 +96,14 @@ impl Chooser<'_> {
             Token::Number { value, .. } => value,
             Token::Word(ref word) => word.len() as i128,
         };
-        let centre = match (self.below(12), self.hinted_number()) {
+        let centre = match (self.below(14), self.hinted_number()) {
             (0 | 1, Some(number)) => number,
             (2, Some(number)) => number.saturating_add(other),
             (3, Some(number)) => number * (2 + self.below(3) as i128),
             (4 | 5, _) => self.round_number(),
             (6, _) => other,
+            (8, _) => return other.saturating_pow(self.rng.u32(2..=6)),
+            (9, _) => return other.saturating_mul(2 + self.below(127) as i128),
             (7, _) => [0, -old, old / 2, old.saturating_mul(2)][self.below(4)],
             _ => return old.saturating_add([-2, -1, -1, 1, 1, 2][self.below(6)]),
         };

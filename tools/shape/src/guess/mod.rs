@@ -25,6 +25,8 @@ mod statement;
 mod tests;
 mod words;
 
+use std::collections::BTreeSet;
+
 use align::{Aligner, Alignment};
 pub use code::{Code, Reader};
 use draft::{Draft, FieldKind};
@@ -126,7 +128,13 @@ fn ranked(
     let followed = source.and_then(|source| follow::draft(source).ok()).map(|draft| (0, draft));
     let from_lines = if few.is_empty() { Vec::new() } else { lines::drafts(&few, work) };
     let mut ranked = Vec::new();
-    let open_ended = if few.is_empty() { Vec::new() } else { lines::open_ended(&few) };
+    let mut open_ended = if few.is_empty() { Vec::new() } else { lines::open_ended(&few) };
+    // Three rows of a board could be three tests too. So tests up to the end of the file need the
+    // statement's word, or samples of different lengths, or else a lone sample and no statement.
+    let is_said = aligner.map(|it| it.statement.sentences.iter().any(|it| it.is_open_ended()));
+    let lengths = BTreeSet::from_iter(few.iter().map(|sample| sample.trim_end().lines().count()));
+    let may_end_with_the_file = is_said.unwrap_or(few.len() == 1) || lengths.len() > 1;
+    open_ended.retain(|(_, draft)| may_end_with_the_file || draft.ending != Some(Vec::new()));
     for (cost, draft) in followed.into_iter().chain(from_lines).chain(open_ended) {
         if let Ok(seen) = observed(&draft, &few) {
             let alignment = aligner.map(|aligner| aligner.align(&seen)).unwrap_or_default();

@@ -44,6 +44,9 @@ impl Finder<'_> {
                         self.facts.fields[slot].is_unsure |=
                             has_a_condition && self.positions[slot].arm.is_none();
                         self.tighten(slot, side, bound);
+                        if relation.gap > 0 && self.is_decimal(slot) {
+                            self.unused.insert(relation.sentence);
+                        }
                     }
                 }
                 is_used[index] |= self.note_difference(relation, slot, name);
@@ -109,7 +112,9 @@ impl Finder<'_> {
     }
 
     fn bounds_from(&self, relation: &Relation, slot: Slot, name: NameId) -> Vec<(Side, Expr)> {
-        let Relation { low, high, gap, sign, .. } = relation;
+        let Relation { low, high, sign, .. } = relation;
+        // For a decimal, `0 < r` does not mean `1 ≤ r`.
+        let gap = if self.is_decimal(slot) { &0 } else { &relation.gap };
         let is_a_number =
             self.draft.fields[slot].seen.iter().all(|it| it.token.parse::<f64>().is_ok())
                 && self.draft.fields[slot].kind != FieldKind::Word;
@@ -185,11 +190,14 @@ impl Finder<'_> {
         own.filter_map(|it| it.low.expr.value(&[])?.checked_add(it.gap)).max()
     }
 
+    fn is_decimal(&self, slot: Slot) -> bool {
+        let mut tokens = self.draft.fields[slot].seen.iter().map(|it| &it.token);
+        tokens.clone().any(|it| it.contains('.')) && tokens.all(|it| it.parse::<f64>().is_ok())
+    }
+
     /// A token of the samples that lies beyond `bound`.
     fn breach(&self, slot: Slot, side: Side, bound: &Expr) -> Option<&Seen> {
-        let field = &self.draft.fields[slot];
-        let is_decimal = field.seen.iter().any(|it| it.token.contains('.'))
-            && field.seen.iter().all(|it| it.token.parse::<f64>().is_ok());
+        let (field, is_decimal) = (&self.draft.fields[slot], self.is_decimal(slot));
         field.seen.iter().find(|seen| {
             let (value, unit) = if is_decimal {
                 (scaled(&seen.token, 18).unwrap_or(0), 10_i128.pow(18))

@@ -1,10 +1,15 @@
 //! The claims that become `where` lines: cells, counts, remainders and relations that are no bounds.
 
+use std::collections::BTreeSet;
+
 use super::Finder;
 use crate::expr::Expr;
 use crate::guess::conditions::{Array, Condition, Demand, Subject};
 use crate::guess::relations::{Relation, Sign};
-use crate::guess::statement::{Claim, Limit, Place, Term};
+use crate::guess::statement::{Claim, Limit, Place, Sentence, Term};
+
+/// Each pair of them gets a line.
+const MOST_DIFFERENT: usize = 4;
 
 impl Finder<'_> {
     pub(super) fn find_conditions(&mut self) {
@@ -53,6 +58,24 @@ impl Finder<'_> {
             Sign::Differs => (low, Demand::Differs(high)),
         };
         self.note_condition(Subject::Value(subject), demand)
+    }
+
+    /// "Three distinct integers a, b and c". Returns whether the sentence is like that, and noted.
+    pub(super) fn note_different_numbers(&mut self, sentence: &Sentence) -> bool {
+        let slots = Vec::from_iter(BTreeSet::from_iter(
+            sentence.names.iter().flat_map(|&it| self.slots_of(it)),
+        ));
+        let singles = self.draft.singles();
+        let pairs = slots.iter().flat_map(|&one| slots.iter().map(move |&other| (one, other)));
+        (2..=MOST_DIFFERENT).contains(&slots.len())
+            && !(sentence.is_a_rule && sentence.has_other_words)
+            && slots.iter().all(|slot| singles.contains(slot) && !self.is_a_count(*slot))
+            && pairs.filter(|(one, other)| one < other).all(|(one, other)| {
+                self.note_condition(
+                    Subject::Value(Expr::Name(one)),
+                    Demand::Differs(Expr::Name(other)),
+                )
+            })
     }
 
     fn note_condition(&mut self, subject: Subject, demand: Demand) -> bool {

@@ -15,8 +15,14 @@ impl Finder<'_> {
                 continue;
             };
             // Prose speaks of "the vertices of the tree" without promising anything new.
-            let is_a_promise = sentence.is_a_rule || matches!(rule, Rule::Distinct | Rule::Sorted);
-            if !self.note_marked_rule(rule, sentence) && is_a_promise {
+            let is_a_promise = sentence.is_a_rule
+                || matches!(rule, Rule::Distinct | Rule::Sorted | Rule::PlainNumbers);
+            let is_noted = match rule {
+                Rule::PlainNumbers => self.words().next().is_none(),
+                Rule::Distinct if self.note_different_numbers(sentence) => true,
+                _ => self.note_marked_rule(rule, sentence),
+            };
+            if !is_noted && is_a_promise {
                 self.unused.insert(index);
             }
         }
@@ -131,7 +137,7 @@ impl Finder<'_> {
             Rule::Connected => graph().is_some_and(|(it, _)| it.is_connected),
             Rule::Simple => graph().is_some_and(|(it, _)| !it.is_multi),
             Rule::Directed => graph().is_some(),
-            Rule::Cells => true,
+            Rule::Cells | Rule::PlainNumbers => true,
         }
     }
 }

@@ -138,6 +138,8 @@ pub enum Rule {
     Directed,
     /// Pairs are the row and the column of a cell, and so no edges.
     Cells,
+    /// No number starts with a 0, which holds unless one is read as a word.
+    PlainNumbers,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -195,6 +197,7 @@ impl Cue {
             "simple" => Cue::Rule(Rule::Simple),
             "directed" => Cue::Rule(Rule::Directed),
             "cells" => Cue::Rule(Rule::Cells),
+            "plain-numbers" => Cue::Rule(Rule::PlainNumbers),
             "word" => Cue::Word,
             "lower" => Cue::Letters(Class::Lower),
             "upper" => Cue::Letters(Class::Upper),
