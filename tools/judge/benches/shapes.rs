@@ -35,6 +35,16 @@ fn main() -> ExitCode {
             0.0..=2.0,
         ),
     ];
+    let grid = |rules| {
+        Shape::parse(&format!("h: 3..=1000, w: 3..=1000\ng: [[0..=2; w]; h]\n{rules}")).unwrap()
+    };
+    let (ruled, free) =
+        (draw(&grid("where border(g) == 1, 2 <= count(g, 2) <= 10")), draw(&grid("")));
+    rows.push((
+        "time for a million cells, with rules over without".to_owned(),
+        ruled.0 / free.0,
+        0.0..=2.0,
+    ));
     for (name, small, large) in
         [("array", array(100_000), array(1_000_000)), ("tree", tree(20_000), tree(200_000))]
     {
