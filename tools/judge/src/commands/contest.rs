@@ -60,7 +60,7 @@ impl Contest {
     }
 
     fn obey(&mut self, key: Key) -> Result<()> {
-        let Key::Letter(letter @ ('r' | 'b' | 'a' | 's' | 'y' | 'p')) = key else {
+        let Key::Letter(letter @ ('r' | 'b' | 'a' | 's' | 'y' | 'n' | 'p')) = key else {
             eprintln!("{KEYS}");
             return Ok(());
         };
@@ -80,6 +80,10 @@ impl Contest {
         if letter == 'y' {
             self.watcher.stop();
             stress::question::accept(&self.member(&name)?)?;
+        }
+        if letter == 'n' {
+            self.watcher.stop();
+            stress::question::reject(&self.member(&name)?)?;
         }
         self.watcher.start(&name, task)
     }

@@ -3,6 +3,7 @@
 mod one_case;
 mod options;
 mod problem;
+mod reference;
 pub mod report;
 mod rules;
 mod shaped;

@@ -1,25 +1,24 @@
 //! Judging one problem: building its programs, and running its cases.
 
-use crate::project::import::helpers::has_written_brute;
-use crate::run::program::Program;
-use crate::support::bundler::spinner;
-use crate::support::watchlist;
-use crate::verdict::brute::Brute;
 use anyhow::{Result, bail, ensure};
-use std::path::{Path, PathBuf};
 
+use super::reference::Reference;
 use super::{Judging, Options, Scope, Subject, build_all, ensure_interactor};
 use crate::judging::report::Event;
-use crate::project::cargo::{Built, Profile, make_runnable};
+use crate::project::cargo::Built;
 use crate::project::kit::Kit;
-use crate::project::{Build, BuildError, Helper, Member};
+use crate::project::{Build, BuildError, Member};
 use crate::run::arena::Arena;
-use crate::subject::cases::{Author, Case, Found, ShapeFile, Stored};
+use crate::subject::cases::{Case, Found, ShapeFile, Stored, is_counter_example};
 use crate::subject::solution::Solution;
-use crate::support::text;
+use crate::support::bundler::spinner;
+use crate::support::{text, watchlist};
+use crate::verdict::brute::Reply;
 use crate::verdict::explain::{self, Findings, Trial};
 use crate::verdict::problem::Problem;
 use crate::verdict::{Outcome, Verdict};
+
+pub(super) const BY_THE_BRUTE_FORCE: &str = "the expected answer is the brute force's";
 
 /// A problem whose programs are built and whose cases are found.
 pub struct Prepared {
@@ -28,8 +27,7 @@ pub struct Prepared {
     stored: Vec<Stored>,
     kit: Option<Kit>,
     pub shape: Option<ShapeFile>,
-    /// The file of its brute force, if that is written.
-    pub(super) brute: Option<PathBuf>,
+    pub(super) brute: Reference,
     pub(super) arena: Arena,
     most_stderr_bytes: u64,
     /// Explaining a TLE takes seconds, and the next would most likely have the same cause.
@@ -53,9 +51,8 @@ impl<'a> Judging<'a> {
         let mut stored = self.find_cases(&problem)?;
         let Some(solution) = self.build(subject, &problem)? else { return Ok(None) };
         let _opponents = build_all(problem.referee.programs(), self.workspace)?;
-        if let Some(member) = member
-            && self.renew_answers(member, &problem, &stored)?
-        {
+        let mut brute = member.map(|member| Reference::of(&member, &problem)).unwrap_or_default();
+        if self.renew_answers(&mut brute, &problem, &stored)? {
             stored = problem.cases.find()?.cases;
         }
         let kit = match member.filter(|_| !self.options.debug && self.scope != Scope::Stored) {
@@ -71,7 +68,7 @@ impl<'a> Judging<'a> {
             stored,
             kit,
             shape,
-            brute: member.filter(has_written_brute).and_then(|it| it.helper(Helper::Brute)),
+            brute,
             arena: Arena::new()?,
             _opponents,
         }))
@@ -92,52 +89,6 @@ impl<'a> Judging<'a> {
             problem.cases.advice()
         );
         Ok(cases)
-    }
-
-    /// Has the problem's brute force answer its saved cases anew, if it has changed. Returns whether it has.
-    fn renew_answers(
-        &mut self,
-        member: Member,
-        problem: &Problem,
-        stored: &[Stored],
-    ) -> Result<bool> {
-        let authors = Vec::from_iter(stored.iter().filter_map(Stored::author));
-        let Some(path) = member.helper(Helper::Brute).filter(|_| !authors.is_empty()) else {
-            return Ok(false);
-        };
-        watchlist::add([path.clone()]);
-        let now = Author::of(&Program::at(&path));
-        let has_changed = authors.iter().any(|old| old.name == now.name && *old != now);
-        if has_changed {
-            self.proven_brute(&path, problem)?;
-        }
-        Ok(has_changed)
-    }
-
-    /// The brute force in that file, with what must be kept while it is run. One that is broken must
-    /// not stand between the user and the verdicts, so it only gets a warning.
-    pub(super) fn proven_brute(
-        &mut self,
-        path: &Path,
-        problem: &Problem,
-    ) -> Result<Option<(Brute, Option<Built>)>> {
-        let mut brute = Brute::new(Program::at(path), true);
-        let proven = make_runnable(&mut brute.program, self.workspace, &Profile::CheckedRelease)
-            .and_then(|built| Ok((brute.prove_and_renew(problem)?, built)));
-        watchlist::accept(problem.cases.places());
-        match proven {
-            Ok((notes, built)) => {
-                notes.iter().try_for_each(|text| self.warn(text)).map(|()| Some((brute, built)))
-            }
-            Err(error) => {
-                let cause = format!("{error:#}");
-                self.warn(&format!(
-                    "the brute force is not used: {}",
-                    cause.lines().next().unwrap_or_default()
-                ))
-                .map(|()| None)
-            }
-        }
     }
 
     fn build(&mut self, subject: Subject, problem: &Problem) -> Result<Option<Solution>> {
@@ -184,14 +135,14 @@ impl<'a> Judging<'a> {
                             .report(Event::Note { problem: &prepared.problem.name, text: &text })?;
                     }
                     if self.check_against_shape(prepared, &case)? {
-                        self.judge_case(prepared, &case)?;
+                        self.judge_stored(prepared, case, stored.is_small())?;
                     }
                 }
                 Err(error) => self.fail(&prepared.problem.name, Some(stored.name()), &error)?,
             }
         }
         for case in large.iter().filter(|case| picked.contains(&case.name)) {
-            self.judge_case(prepared, case)?;
+            self.judge_case(prepared, case, false)?;
         }
         // After a failure they would only keep the user waiting, unless they were asked for.
         if self.tally.failures() == failures_before || !self.options.chosen.is_empty() {
@@ -231,12 +182,43 @@ impl<'a> Judging<'a> {
         })
     }
 
-    fn judge_case(&mut self, prepared: &mut Prepared, case: &Case) -> Result<()> {
+    /// A case with no answer gets the brute force's. One of our own that it refuses is illegal.
+    fn judge_stored(
+        &mut self,
+        prepared: &mut Prepared,
+        mut case: Case,
+        is_small: bool,
+    ) -> Result<()> {
+        let Prepared { problem, arena, brute, .. } = prepared;
+        let is_found = is_counter_example(&case.name) && self.options.chosen.is_empty();
+        if case.expected.is_some() || !(is_small || is_found) {
+            return self.judge_case(prepared, &case, false);
+        }
+        match self.ask_brute(brute, problem, arena, &case.input, problem.limits.time)? {
+            Some(Reply::Printed { text, .. }) => case.expected = Some(text),
+            Some(reply) if is_found && reply.is_a_refusal() => {
+                let text = &format!("{} is skipped, since the brute force refuses it", case.name);
+                return self.reporter.report(Event::SkippedCase { text });
+            }
+            _ => {}
+        }
+        self.judge_case(prepared, &case, case.expected.is_some())
+    }
+
+    fn judge_case(
+        &mut self,
+        prepared: &mut Prepared,
+        case: &Case,
+        is_answered_by_the_brute: bool,
+    ) -> Result<()> {
         let Prepared { problem, solution, arena, most_stderr_bytes, has_had_a_tle, .. } = prepared;
         let progress = spinner(&format!("running {}", text::visible(&case.name)));
         let mut outcome = problem.judge(arena, &solution.program, case)?;
         drop(progress);
         *most_stderr_bytes = outcome.stderr_bytes.max(*most_stderr_bytes);
+        if is_answered_by_the_brute && outcome.verdict == Verdict::WrongAnswer {
+            outcome.details.push(BY_THE_BRUTE_FORCE.to_owned());
+        }
         explain::at_once(&mut outcome, problem, solution, case);
         self.tally.count(&problem.name, &case.name, outcome.verdict);
         let is_a_tle = outcome.verdict == Verdict::TimeLimit;
@@ -252,6 +234,7 @@ impl<'a> Judging<'a> {
             case,
             outcome: &outcome,
             is_drawn: false,
+            is_a_question: false,
             run_again,
         })
     }

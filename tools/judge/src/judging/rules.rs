@@ -8,7 +8,8 @@ use cp_bundle::Workspace;
 use serde::{Deserialize, Serialize};
 
 use crate::project::Member;
-use crate::project::cargo::{Built, Profile, make_runnable};
+use crate::project::cargo::{Built, Profile};
+use crate::project::programs::make_runnable;
 use crate::run::program::Program;
 use crate::verdict::problem::{Problem, interactor_advice};
 use crate::verdict::referee::{Comparison, Convention, Opponent};
@@ -20,10 +21,10 @@ pub struct Rules {
     /// lines, tokens, caseless, or a tolerance such as 1e-6
     #[arg(long, value_name = "HOW", conflicts_with = "checker")]
     compare: Option<Comparison>,
-    /// A testlib checker: a command, or a .rs file of the workspace
+    /// A testlib checker: a command, or a .rs, .cpp or .py file
     #[arg(long, value_name = "PROGRAM", group = "opponent")]
     checker: Option<Program>,
-    /// A testlib interactor: a command, or a .rs file of the workspace
+    /// A testlib interactor: a command, or a .rs, .cpp or .py file
     #[arg(long, value_name = "PROGRAM", group = "opponent")]
     interactor: Option<Program>,
     /// That checker or interactor is a Kattis validator
@@ -75,7 +76,7 @@ impl Rules {
     }
 }
 
-/// Builds those of `programs` that are Rust files. The result must be kept while they are run.
+/// Builds those of `programs` that are source files. The result must be kept while they are run.
 pub fn build_all<'a>(
     programs: impl Iterator<Item = &'a mut Program>,
     workspace: Option<&Workspace>,

@@ -5,10 +5,10 @@ use std::time::Duration;
 
 use crate::support::bundler::{atomic, digest, spinner};
 use crate::verdict::brute::Reply;
-
 use crate::verdict::problem::Problem;
 use anyhow::{Result, anyhow};
 
+use super::problem::BY_THE_BRUTE_FORCE;
 use super::{Judging, Prepared};
 use crate::judging::report::Event;
 use crate::project::Member;
@@ -21,7 +21,20 @@ use cp_shape::{Extreme, Shape};
 const FOLDER: &str = "largest";
 /// Where even the largest inputs are this small, a brute force may well answer them.
 const MOST_BYTES_FOR_A_BRUTE: usize = 256;
-const PATIENCE_WITH_A_BRUTE: Duration = Duration::from_millis(300);
+const PATIENCE_FOR_AN_ANSWER: Duration = Duration::from_millis(300);
+/// An `assert!` fires as soon as the input is read.
+const PATIENCE_FOR_A_REFUSAL: Duration = Duration::from_millis(1500);
+
+/// What the largest inputs of one problem have shown so far.
+#[derive(Default)]
+struct Seen {
+    inputs: HashSet<u64>,
+    ways_of_failing: HashSet<(Verdict, Option<String>)>,
+    overflows: HashSet<String>,
+    has_come_close: bool,
+    is_too_much_for_the_brute: bool,
+    refused: usize,
+}
 
 fn case_name(extreme: &Extreme) -> String {
     format!("{FOLDER}/{}", extreme.name)
@@ -73,82 +86,140 @@ impl Judging<'_> {
         prepared: &mut Prepared,
         picked: &[String],
     ) -> Result<()> {
-        let Prepared { problem, solution, arena, shape: Some(file), brute, .. } = prepared else {
-            return Ok(());
-        };
-        let (mut inputs, mut overflows) = (HashSet::new(), HashSet::new());
-        let (shape, mut proven) = (assumed(file, problem), None);
-        let mut has_come_close = false;
+        let Some(file) = &prepared.shape else { return Ok(()) };
+        let (shape, mut seen) = (assumed(file, &prepared.problem), Seen::default());
         for extreme in shape.extremes().iter().filter(|it| picked.contains(&case_name(it))) {
             let name = case_name(extreme);
-            let progress = spinner(&format!("running {name}"));
-            let mut case = match shape.draw_largest(extreme) {
-                Ok(input) if inputs.insert(digest(&input)) => Case { name, input, expected: None },
-                Ok(_) => continue,
-                Err(error) => {
-                    drop(progress);
+            let case = match (shape.draw_largest(extreme), &prepared.shape) {
+                (Ok(input), _) if seen.inputs.insert(digest(&input)) => {
+                    Case { name, input, expected: None }
+                }
+                (Err(error), Some(file)) => {
                     return self.warn(&format!(
                         "{name} and the rest are not run: {}",
                         file.locate(&error)
                     ));
                 }
+                _ => continue,
             };
-            if let Some(path) = brute.take_if(|_| case.input.len() <= MOST_BYTES_FOR_A_BRUTE) {
-                proven = self.proven_brute(&path, problem)?;
-            }
-            match proven
-                .as_ref()
-                .map(|(brute, _)| brute.answer(arena, &case.input, PATIENCE_WITH_A_BRUTE))
-                .transpose()?
+            let Some((case, outcome)) = self.run_largest(prepared, case, &mut seen)? else {
+                seen.refused += 1;
+                continue;
+            };
+            let (verdict, takes_all) = (outcome.verdict, !self.options.chosen.is_empty());
+            if !verdict.is_failure()
+                || seen.ways_of_failing.insert(outcome.way_of_failing())
+                || takes_all
             {
-                Some(Reply::Printed { text, .. }) => case.expected = Some(text),
-                Some(Reply::Overwhelmed { .. }) => proven = None,
-                Some(Reply::Failed { .. }) | None => {}
-            }
-            let mut outcome = problem.judge(arena, &solution.program, &case)?;
-            if outcome.verdict == Verdict::WrongAnswer && case.expected.is_some() {
-                outcome.details.push("the expected answer is the brute force's".to_owned());
-            }
-            let has_passed = !outcome.verdict.is_failure();
-            let trial = Trial { problem, solution, case: &case, outcome: &outcome };
-            let overflow = has_passed.then(|| trial.overflow(arena)).flatten();
-            drop(progress);
-
-            explain::at_once(&mut outcome, problem, solution, &case);
-            if let Some(overflow) = &overflow {
-                outcome.place.clone_from(&overflow.place);
-            }
-            if !has_passed {
-                add_where_to_look(&mut outcome, &case, file, problem.outputs.as_deref())?;
-            }
-            self.tally.count(&problem.name, &case.name, outcome.verdict);
-            // Only the first that comes close is explained, since that takes seconds.
-            let comes_close =
-                has_passed && !has_come_close && outcome.time > problem.limits.time / 2;
-            has_come_close |= comes_close;
-            let trial = Trial { problem, solution, case: &case, outcome: &outcome };
-            let drawing = Some(Drawing { shape: &shape, extreme });
-            let run_again = &mut || match (has_passed, comes_close) {
-                (false, _) => trial.why_it_fails(arena, drawing),
-                (true, true) => trial.why_it_is_slow(arena, drawing),
-                (true, false) => Findings::default(),
-            };
-            self.reporter.report(Event::Judged {
-                problem,
-                case: &case,
-                outcome: &outcome,
-                is_drawn: true,
-                run_again,
-            })?;
-            let overflow = overflow.map(|overflow| overflow.details.join(", "));
-            if let Some(overflow) = overflow.filter(|overflow| overflows.insert(overflow.clone())) {
-                self.tally.overflows += 1;
-                self.warn(&format!("on {}, {overflow}", case.name))?;
+                self.report_largest(
+                    prepared,
+                    &case,
+                    outcome,
+                    Drawing { shape: &shape, extreme },
+                    &mut seen,
+                )?;
             }
             // Each of the others would likely take the whole limit too.
-            if outcome.verdict == Verdict::TimeLimit && self.options.chosen.is_empty() {
+            if verdict == Verdict::TimeLimit && !takes_all {
                 break;
             }
+        }
+        if seen.refused > 0 {
+            let text = &format!(
+                "the brute force refuses {} of the largest inputs, so they are skipped",
+                seen.refused
+            );
+            self.reporter.report(Event::SkippedCase { text })?;
+        }
+        Ok(())
+    }
+
+    /// Nothing if it fails on an input that the brute force calls illegal.
+    fn run_largest(
+        &mut self,
+        prepared: &mut Prepared,
+        mut case: Case,
+        seen: &mut Seen,
+    ) -> Result<Option<(Case, Outcome)>> {
+        let Prepared { problem, solution, arena, brute, .. } = prepared;
+        if case.input.len() <= MOST_BYTES_FOR_A_BRUTE && !seen.is_too_much_for_the_brute {
+            match self.ask_brute(brute, problem, arena, &case.input, PATIENCE_FOR_AN_ANSWER)? {
+                Some(Reply::Printed { text, .. }) => case.expected = Some(text),
+                Some(Reply::Overwhelmed { .. }) => seen.is_too_much_for_the_brute = true,
+                Some(Reply::Failed { .. }) | None => {}
+            }
+        }
+        let progress = spinner(&format!("running {}", case.name));
+        let mut outcome = problem.judge(arena, &solution.program, &case)?;
+        drop(progress);
+        if outcome.verdict == Verdict::WrongAnswer && case.expected.is_some() {
+            outcome.details.push(BY_THE_BRUTE_FORCE.to_owned());
+        }
+        let is_news = outcome.verdict.is_failure()
+            && !seen.ways_of_failing.contains(&outcome.way_of_failing());
+        let is_refused = is_news
+            && case.expected.is_none()
+            && self
+                .ask_brute(brute, problem, arena, &case.input, PATIENCE_FOR_A_REFUSAL)?
+                .is_some_and(|it| it.is_a_refusal());
+        Ok((!is_refused).then_some((case, outcome)))
+    }
+
+    fn report_largest(
+        &mut self,
+        prepared: &mut Prepared,
+        case: &Case,
+        mut outcome: Outcome,
+        drawing: Drawing,
+        seen: &mut Seen,
+    ) -> Result<()> {
+        let Prepared { problem, solution, arena, shape: Some(file), .. } = prepared else {
+            return Ok(());
+        };
+        let has_passed = !outcome.verdict.is_failure();
+        let is_a_question = !has_passed && file.has_unread_rules();
+        let trial = Trial { problem, solution, case, outcome: &outcome };
+        let overflow = has_passed.then(|| trial.overflow(arena)).flatten();
+        explain::at_once(&mut outcome, problem, solution, case);
+        if let Some(overflow) = &overflow {
+            outcome.place.clone_from(&overflow.place);
+        }
+        if !has_passed {
+            add_where_to_look(&mut outcome, case, file, problem.outputs.as_deref())?;
+        }
+        if is_a_question {
+            outcome.details.insert(
+                0,
+                format!("{} if the statement allows this input", outcome.verdict.code()),
+            );
+            self.tally.questions += 1;
+        } else {
+            self.tally.count(&problem.name, &case.name, outcome.verdict);
+        }
+        // Only the first that comes close is explained, since that takes seconds.
+        let comes_close =
+            has_passed && !seen.has_come_close && outcome.time > problem.limits.time / 2;
+        seen.has_come_close |= comes_close;
+        let (outcome, drawing) = (&outcome, Some(drawing));
+        let trial = Trial { problem, solution, case, outcome };
+        let run_again = &mut || match (has_passed, comes_close) {
+            (false, _) => trial.why_it_fails(arena, drawing),
+            (true, true) => trial.why_it_is_slow(arena, drawing),
+            (true, false) => Findings::default(),
+        };
+        self.reporter.report(Event::Judged {
+            problem,
+            case,
+            outcome,
+            is_drawn: true,
+            is_a_question,
+            run_again,
+        })?;
+        let overflow = overflow.map(|overflow| overflow.details.join(", "));
+        if let Some(overflow) = overflow.filter(|overflow| seen.overflows.insert(overflow.clone()))
+        {
+            self.tally.overflows += 1;
+            self.warn(&format!("on {}, {overflow}", case.name))?;
         }
         Ok(())
     }

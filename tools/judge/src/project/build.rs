@@ -9,6 +9,7 @@ use crate::support::bundler::{Progress, Request, Scratch, ToolFailure};
 use crate::support::watchlist;
 use anyhow::{Context, Result, anyhow};
 
+use super::programs::make_runnable;
 use super::{Member, cargo};
 use crate::run::program::Program;
 use crate::run::system::stack_link_flags;
@@ -50,11 +51,16 @@ impl<'a> Build<'a> {
     }
 
     pub fn solution(self, member: Option<Member>, stack_kib: u64) -> Result<Solution, BuildError> {
+        let workspace = member.map(|member| member.workspace);
         let member = || member.context("name the problem, or run this in its folder");
         match self {
             Build::Command(program) => {
-                watchlist::add(program.files());
-                Ok(Solution::new(program.clone(), Origin::Command))
+                let mut solution = Solution::new(program.clone(), Origin::Command);
+                let built =
+                    make_runnable(&mut solution.program, workspace, &cargo::Profile::Release)?;
+                (solution.source, solution.scratch) =
+                    (program.source_text(), built.map(|it| it.scratch));
+                Ok(solution)
             }
             Build::Bundle { judge } => member()?.bundled(judge, false, stack_kib),
             Build::BundleToScore => member()?.bundled(None, true, stack_kib),

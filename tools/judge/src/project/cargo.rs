@@ -1,6 +1,6 @@
 //! Having Cargo build a binary or an example: a debug build, a kit, a generator.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
 use std::path::PathBuf;
@@ -14,7 +14,6 @@ use cargo_metadata::Message;
 use cargo_metadata::diagnostic::DiagnosticLevel;
 use cp_bundle::Workspace;
 
-use crate::run::program::Program;
 use crate::support::text;
 
 pub enum Profile {
@@ -79,6 +78,12 @@ pub fn build(workspace: &Workspace, binary: Binary, profile: &Profile) -> Result
 
     let (sources, _) = read_dependencies(&product.with_extension("d")).unwrap_or_default();
     watchlist::settle(sources.iter().cloned(), []);
+    let is_a_library = |path: &&PathBuf| **path != binary.target.src_path && path.is_file();
+    let libraries = BTreeSet::from_iter(sources.iter().filter(is_a_library));
+    workspace
+        .cache()
+        .entry("libraries", binary.cargo_arguments())?
+        .write(&libraries, Inputs::default())?;
     record.write(&(Freshness::new(Inputs::of(sources), packages), product), Inputs::default())?;
     Ok(Built { program, scratch })
 }
@@ -130,24 +135,8 @@ pub fn other_sources(workspace: &Workspace, binary: Binary) -> Vec<PathBuf> {
     sources.filter(|path| **path != binary.target.src_path).map(Into::into).collect()
 }
 
-/// Builds `program` if it names a Rust file. The result must be kept for as long as it is run.
-pub fn make_runnable(
-    program: &mut Program,
-    workspace: Option<&Workspace>,
-    profile: &Profile,
-) -> Result<Option<Built>> {
-    watchlist::add(program.files());
-    let Some(file) = program.rust_file() else { return Ok(None) };
-    watchlist::add([file.clone()]);
-    let found = workspace.and_then(|workspace| Some((workspace, Binary::at(workspace, &file)?)));
-    let (workspace, binary) = found.with_context(|| match file.exists() {
-        true => format!(
-            "{} is no binary or example of a workspace here; put it in a package's examples/",
-            text::path(&file)
-        ),
-        false => format!("there is no file {}", text::path(&file)),
-    })?;
-    let built = build(workspace, binary, profile)?;
-    *program = program.clone().built_as(&built.program);
-    Ok(Some(built))
+/// The local files that the last build of it has read, apart from its main file.
+pub fn libraries_of(workspace: &Workspace, binary: Binary) -> Vec<PathBuf> {
+    let record = workspace.cache().entry("libraries", binary.cargo_arguments());
+    record.ok().and_then(|record| record.read()).unwrap_or_default()
 }

@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::Member;
+use super::programs::ENDINGS;
 use crate::support::watchlist;
 
 /// A program in `examples/`.
@@ -55,9 +56,11 @@ impl Member<'_> {
     /// Where that helper may be. A new one goes to the first.
     pub fn helper_paths(&self, helper: Helper) -> Vec<PathBuf> {
         let role = helper.role();
-        let mut names = Vec::from_iter(self.stems().iter().map(|stem| format!("{stem}-{role}.rs")));
-        names.extend((!self.name().contains('/')).then(|| format!("{role}.rs")));
-        names.iter().map(|name| self.folder().join("examples").join(name)).collect()
+        let mut names = Vec::from_iter(self.stems().iter().map(|stem| format!("{stem}-{role}")));
+        names.extend((!self.name().contains('/')).then(|| role.to_owned()));
+        let files =
+            ENDINGS.iter().flat_map(|end| names.iter().map(move |name| format!("{name}{end}")));
+        files.map(|file| self.folder().join("examples").join(file)).collect()
     }
 
     pub fn helper(&self, helper: Helper) -> Option<PathBuf> {

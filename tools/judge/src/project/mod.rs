@@ -7,6 +7,8 @@ mod helpers;
 pub mod import;
 pub mod kit;
 mod problem;
+pub mod programs;
+pub mod question;
 mod settings;
 mod shaping;
 

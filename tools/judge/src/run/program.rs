@@ -1,4 +1,4 @@
-//! Something to run: a command line, or a Rust file that is still to be built.
+//! Something to run: a command line, or a source file that is still to be built.
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -7,6 +7,8 @@ use std::str::FromStr;
 
 use anyhow::{Result, anyhow};
 use serde::{Deserialize, Serialize};
+
+const MOST_SOURCE_BYTES: u64 = 256 << 10;
 
 /// A command line, run without a shell.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -70,12 +72,18 @@ impl Program {
         &self.words[0]
     }
 
-    /// The Rust file that it names in place of a command, if it does.
-    pub fn rust_file(&self) -> Option<PathBuf> {
-        self.name().ends_with(".rs").then(|| self.path_of(self.name()))
+    /// The file with that `ending` that it names in place of a command, if it does.
+    pub fn source_file(&self, ending: &str) -> Option<PathBuf> {
+        self.name().ends_with(ending).then(|| self.path_of(self.name()))
     }
 
-    /// The same arguments and folder, for what was built from its Rust file.
+    /// The same words, given to `interpreter`.
+    pub fn run_by(mut self, interpreter: &str) -> Program {
+        self.words.insert(0, interpreter.to_owned());
+        self
+    }
+
+    /// The same arguments and folder, for what was built from its source file.
     pub fn built_as(mut self, binary: &Path) -> Program {
         self.words[0] = binary.to_string_lossy().into_owned();
         self
@@ -84,6 +92,16 @@ impl Program {
     /// Those of its words that name a file.
     pub fn files(&self) -> impl Iterator<Item = PathBuf> {
         self.words.iter().map(|word| self.path_of(word)).filter(|path| path.is_file())
+    }
+
+    /// The text of the small text files that it names, such as a script.
+    pub fn source_text(&self) -> String {
+        let is_small =
+            |path: &PathBuf| path.metadata().is_ok_and(|it| it.len() <= MOST_SOURCE_BYTES);
+        self.files()
+            .filter(is_small)
+            .filter_map(|path| std::fs::read_to_string(path).ok())
+            .collect()
     }
 
     /// Each word, with the file that it would name.

@@ -46,6 +46,7 @@ impl Search<'_> {
             }
             return Ok(self.finding(None));
         };
+        self.announce(count, &first);
         let failure = match shape.map(|file| (file, file.facts.check(&first.case.input))) {
             Some((file, Ok(()))) => self.shrink_legal(file, first)?,
             Some((file, Err(error))) => {

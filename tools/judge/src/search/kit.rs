@@ -29,6 +29,7 @@ impl Search<'_> {
                 })
             })
         })?;
+        first.iter().for_each(|first| self.announce(count, first));
         first.map(|first| self.shrink(kit, first, count)).transpose()
     }
 

@@ -1,7 +1,9 @@
 //! Trying inputs on all cores until one fails. Nothing here prints: what happens on the way is an
 //! [`Event`], and the result is a [`Finding`].
 
+mod ceiling;
 mod cores;
+mod course;
 mod generator;
 mod kit;
 mod own;
@@ -70,7 +72,7 @@ pub struct Failure {
 pub struct Question {
     pub failure: Failure,
     pub doubt: Doubt,
-    /// The line of the shape that it goes beyond.
+    /// The line of the shape that it goes beyond, if there is one.
     pub line: usize,
 }
 
@@ -84,7 +86,7 @@ pub struct Record {
     pub too_large: u64,
     pub slowest: Duration,
     pub peak_kib: u64,
-    /// The largest value of each size, by its name.
+    /// The largest value of each size and of each single number, by its name.
     pub sizes: Vec<(String, i128)>,
 }
 
@@ -92,6 +94,8 @@ pub struct Record {
 pub struct Brief<'a> {
     pub problem: &'a Problem,
     pub program: Program,
+    /// The text of the solution, if that is known.
+    pub source: &'a str,
     pub brute: Option<&'a Brute>,
     pub seed: u64,
     /// How long to look for a first failure.
@@ -189,9 +193,13 @@ impl Search<'_> {
             .into_iter()
             .min_by_key(|&(number, _)| number);
         let Some((number, failure)) = first else { return Ok((count, None)) };
-        let which = &format!("case {} fails (seed {})", number + 1, self.brief.seed);
-        (self.brief.listener)(Event::Failed { verdict: failure.outcome.verdict, which });
         Ok((number + 1, Some(failure)))
+    }
+
+    /// Says that the last of `count` trials has failed.
+    fn announce(&self, count: u64, failure: &Failure) {
+        let which = &format!("case {count} fails (seed {})", self.brief.seed);
+        (self.brief.listener)(Event::Failed { verdict: failure.outcome.verdict, which });
     }
 
     fn try_case(&self, arena: &mut Arena, case: Case, limits: Limits) -> Result<Option<Failure>> {
@@ -212,12 +220,16 @@ impl Search<'_> {
             outcome = judge()?;
         }
         if !outcome.verdict.is_failure() {
-            let mut record = self.record();
-            record.cases += 1;
-            record.slowest = record.slowest.max(outcome.time);
-            record.peak_kib = record.peak_kib.max(outcome.peak_kib);
+            self.note_pass(&outcome);
         }
         Ok(outcome)
+    }
+
+    fn note_pass(&self, outcome: &Outcome) {
+        let mut record = self.record();
+        record.cases += 1;
+        record.slowest = record.slowest.max(outcome.time);
+        record.peak_kib = record.peak_kib.max(outcome.peak_kib);
     }
 
     /// The end of a message about a helper that has gone wrong.

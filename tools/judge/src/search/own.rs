@@ -30,6 +30,8 @@ impl Search<'_> {
                     });
                     return self.shrink_legal(file, failure).map(Some);
                 }
+                // A case of ours that has lost its answer is one that the brute force refuses.
+                None if is_counter_example(&case.name) && case.expected.is_none() => {}
                 None if verdict.is_failure() => self.warn(&format!(
                     "{which}, but with no answer from a brute force it cannot be shrunk"
                 )),

@@ -1,20 +1,29 @@
-//! The policy of a search over a shape: which input comes next, and which are skipped.
+//! The policy of a search over a shape: which input comes next.
 //!
 //! Nothing here runs a program or looks at a clock. Trial k depends on the seed and on k alone, so
-//! a slower machine skips more inputs but never draws other ones.
+//! with quick programs a search tries the same inputs on every machine.
 
 use cp_shape::Reach;
 use fastrand::Rng;
 
 /// The first trials go through the smallest sizes in order.
 const SMALLEST: u64 = 48;
+/// Where a rule is unknown, so many edits of the samples come before those.
+const NEAR_THE_SAMPLES: u64 = SMALLEST;
 /// The first trials keep every assumption.
 const CAUTIOUS: u64 = 120;
+/// After the smallest, sizes double with every so many trials: slowly enough for a slow brute force
+/// to show before it hangs.
+const TRIALS_TO_DOUBLE: u64 = 12;
 /// Well past 64 and 256, where bit masks and arrays of a fixed size break.
-const MOST_SIZE: u64 = 700;
+pub const MOST_SIZE: usize = 700;
+/// By then, sizes have got that far. From here on, every so many trials is one of the largest inputs.
+const RAMP_END: u64 = 150;
+const TRIALS_BETWEEN_THE_LARGEST: u64 = 12;
 /// Up to this size, an input is within the bounds of nearly any problem.
 pub const SURELY_SMALL: usize = 6;
-const ANY_MAGNITUDE: u32 = 127;
+pub const ANY_MAGNITUDE: u32 = 127;
+pub const MOST_TESTS: usize = 1000;
 
 /// What the inputs of one of a search's shapes are for.
 #[derive(Clone, Copy, PartialEq)]
@@ -24,104 +33,137 @@ pub enum Aim {
     LargeValues,
 }
 
+/// What a problem offers to a search.
+pub struct Plan {
+    pub seed: u64,
+    /// One for each shape. The first keeps every assumption, and gets half of the trials.
+    pub aims: Vec<Aim>,
+    pub has_tests: bool,
+    /// Whether a rule is unknown. An edit of a sample is then far likelier to be legal than a draw.
+    pub starts_near_the_samples: bool,
+    /// How many largest inputs there are to compare on.
+    pub largest: usize,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    Draw,
+    /// A few edits of an input that is drawn. They bring in the constants of the source.
+    VaryADraw,
+    VaryASample,
+    /// The largest input with that index.
+    Largest(usize),
+    /// A few edits of what the brute force accepted in this trial, or in the last one before it.
+    VaryAccepted(u64),
+}
+
 #[derive(Debug, PartialEq)]
 pub struct Trial {
-    /// An index into the shapes. The first keeps every assumption, and gets half of the trials.
+    /// An index into the shapes.
     pub stage: usize,
+    pub method: Method,
     pub reach: Reach,
     pub seed: u64,
 }
 
-/// Most inputs stay small, where mistakes are easiest to read and a brute force is quickest. The
-/// others grow slowly enough for a slow program to show before it hangs.
-pub fn trial(seed: u64, number: u64, aims: &[Aim]) -> Trial {
-    let mut rng = Rng::with_seed(seed.rotate_left(32) ^ number).fork();
-    let doubts = aims.len() as u64 - 1;
-    let stage = if number >= CAUTIOUS && doubts > 0 && rng.bool() {
-        rng.u64(1..=doubts) as usize
-    } else {
-        0
-    };
-    if number < SMALLEST {
-        return Trial {
-            stage,
-            reach: Reach { size: number as usize / 6, magnitude: 0 },
-            seed: rng.u64(..),
-        };
-    }
-    let largest = MOST_SIZE.min(8 + number / 5);
-    let size = match (aims[stage], rng.u8(..10)) {
-        (Aim::LargeSizes, _) | (_, 8..) => (largest >> rng.u8(..4)).max(8) + rng.u64(..8),
-        (_, ..5) => rng.u64(1..=5),
-        _ => rng.u64(4..=12),
-    };
-    let magnitude = match (aims[stage], rng.u8(..8)) {
-        (_, 0) => ANY_MAGNITUDE,
-        (Aim::LargeValues, _) | (_, 1) => rng.u32(4..=34),
-        _ => 0,
-    };
-    Trial { stage, reach: Reach { size: size as usize, magnitude }, seed: rng.u64(..) }
-}
-
-/// How far the programs have kept up.
-#[derive(Clone, Copy)]
-pub struct Ceiling {
-    size: usize,
-    size_with_large_values: usize,
-    magnitude: u32,
-}
-
-impl Ceiling {
-    pub const NONE: Ceiling =
-        Ceiling { size: usize::MAX, size_with_large_values: usize::MAX, magnitude: ANY_MAGNITUDE };
-
-    pub fn allows(self, Reach { size, magnitude }: Reach) -> bool {
-        size <= self.size
-            && magnitude <= self.magnitude
-            && (magnitude == 0 || size <= self.size_with_large_values)
-    }
-
-    /// A program was slow on an input of that reach. Large values may be the cause, or the size.
-    pub fn lower(&mut self, Reach { size, magnitude }: Reach) {
-        let smaller = (size * 3 / 4).max(1);
-        match magnitude {
-            0 => self.size = self.size.min(smaller),
-            _ if size > SURELY_SMALL => {
-                self.size_with_large_values = self.size_with_large_values.min(smaller)
-            }
-            _ => self.magnitude = self.magnitude.min(magnitude * 2 / 3),
+impl Plan {
+    pub fn trial(&self, number: u64) -> Trial {
+        let trial = self.usual_trial(number);
+        match self.is_near_a_sample(number) {
+            true => Trial { method: Method::VaryASample, ..trial },
+            false if self.is_near_a_sample(0) => self.usual_trial(number - NEAR_THE_SAMPLES),
+            false => trial,
         }
     }
+
+    pub fn is_near_a_sample(&self, number: u64) -> bool {
+        self.starts_near_the_samples && number < NEAR_THE_SAMPLES
+    }
+
+    fn usual_trial(&self, number: u64) -> Trial {
+        let mut rng = Rng::with_seed(self.seed.rotate_left(32) ^ number).fork();
+        let plain = |size| Reach { size, magnitude: 0, tests: 0 };
+        let first = Trial { stage: 0, method: Method::Draw, reach: plain(0), seed: rng.u64(..) };
+        if number < SMALLEST {
+            return Trial { reach: plain(number as usize / 6), ..first };
+        }
+        if number < RAMP_END && number.is_multiple_of(4) {
+            return Trial { reach: plain(frontier(number)), ..first };
+        }
+        let turn =
+            number.checked_sub(RAMP_END).filter(|it| it.is_multiple_of(TRIALS_BETWEEN_THE_LARGEST));
+        let index = turn.map(|turn| (turn / TRIALS_BETWEEN_THE_LARGEST) as usize);
+        if let Some(index) = index.filter(|&index| index < self.largest) {
+            return Trial { method: Method::Largest(index), ..first };
+        }
+
+        let doubts = self.aims.len() as u64 - 1;
+        let is_doubtful = number >= CAUTIOUS && doubts > 0 && rng.bool();
+        let stage = if is_doubtful { rng.u64(1..=doubts) as usize } else { 0 };
+        let mut reach = self.reach(self.aims[stage], number, &mut rng);
+        let method = match rng.u8(..10) {
+            0..=3 if self.has_tests => {
+                reach.size = rng.u8(3..=9).into();
+                reach.tests = MOST_TESTS.min(6 * number as usize) >> rng.u8(..2);
+                Method::Draw
+            }
+            0..=4 => Method::Draw,
+            5 | 6 => Method::VaryADraw,
+            7 | 8 => Method::VaryASample,
+            // The latest trials may still be running on another core.
+            9 => Method::VaryAccepted(rng.u64(..=number - SMALLEST / 2)),
+            _ => Method::Draw,
+        };
+        Trial { stage, method, reach, ..first }
+    }
+
+    /// Most inputs stay small, where mistakes are easiest to read and a brute force is quickest.
+    fn reach(&self, aim: Aim, number: u64, rng: &mut Rng) -> Reach {
+        let size = match (aim, rng.u8(..10)) {
+            (Aim::LargeSizes, _) | (_, 8..) => {
+                (frontier(number) >> rng.u8(..6)).max(8) + usize::from(rng.u8(..8))
+            }
+            (_, ..5) => rng.u8(1..=5).into(),
+            _ => rng.u8(4..=12).into(),
+        };
+        let magnitude = match (aim, rng.u8(..8)) {
+            (_, 0) => ANY_MAGNITUDE,
+            (Aim::LargeValues, _) | (_, 1) => rng.u32(4..=34),
+            _ => 0,
+        };
+        Reach { size, magnitude, tests: 0 }
+    }
+}
+
+/// The largest size so far: 8 after the smallest inputs, 16 twelve trials later, then 32, and so on.
+fn frontier(number: u64) -> usize {
+    let steps = number.min(RAMP_END) - SMALLEST;
+    let (doublings, part) = (steps / TRIALS_TO_DOUBLE, steps % TRIALS_TO_DOUBLE);
+    MOST_SIZE.min(((8 + 8 * part / TRIALS_TO_DOUBLE) << doublings) as usize)
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    const AIMS: [Aim; 3] = [Aim::Anything, Aim::Anything, Aim::LargeSizes];
-
-    #[test]
-    fn a_search_starts_small_and_cautious_and_then_goes_far() {
-        let trials = Vec::from_iter((0..4000).map(|number| trial(7, number, &AIMS)));
-        assert!(trials[..6].iter().all(|it| it.reach == Reach { size: 0, magnitude: 0 }));
-        assert!(trials[..100].iter().all(|it| it.stage == 0 && it.reach.size < 40));
-        for stage in 0..AIMS.len() {
-            assert!(trials.iter().any(|it| it.stage == stage && it.reach.size > 256));
-        }
-        assert_eq!(trials[1234], trial(7, 1234, &AIMS));
-        assert_ne!(trials[1234], trial(8, 1234, &AIMS));
+    fn plan(seed: u64) -> Plan {
+        let aims = vec![Aim::Anything, Aim::Anything, Aim::LargeSizes];
+        Plan { seed, aims, has_tests: true, starts_near_the_samples: false, largest: 3 }
     }
 
     #[test]
-    fn slowness_with_large_values_leaves_the_sizes_alone() {
-        let (mut ceiling, reach) = (Ceiling::NONE, |size, magnitude| Reach { size, magnitude });
-        ceiling.lower(reach(3, 30));
+    fn a_search_starts_small_and_cautious_and_then_goes_far() {
+        let trials = Vec::from_iter((0..4000).map(|number| plan(7).trial(number)));
+        assert!(trials[..6].iter().all(|it| it.reach == Reach { size: 0, magnitude: 0, tests: 0 }));
+        assert!(trials[..70].iter().all(|it| it.stage == 0 && it.reach.size < 40));
         assert!(
-            ceiling.allows(reach(500, 0))
-                && ceiling.allows(reach(3, 20))
-                && !ceiling.allows(reach(3, 21))
+            trials[..150].iter().filter(|it| it.stage == 0 && it.reach.size > 500).count() >= 8
         );
-        ceiling.lower(reach(20, 0));
-        assert!(ceiling.allows(reach(15, 0)) && !ceiling.allows(reach(16, 0)));
+        for stage in 0..3 {
+            assert!(trials.iter().any(|it| it.stage == stage && it.reach.size > 256));
+        }
+        assert_eq!(trials.iter().filter(|it| matches!(it.method, Method::Largest(_))).count(), 3);
+        assert_eq!(trials[1234], plan(7).trial(1234));
+        assert_ne!(trials[1234], plan(8).trial(1234));
     }
 }

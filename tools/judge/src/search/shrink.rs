@@ -11,7 +11,6 @@ use crate::run::arena::Arena;
 use crate::subject::cases::{Case, ShapeFile};
 use crate::support::bundler::spinner;
 use crate::verdict::brute::Reply;
-use crate::verdict::{Outcome, Verdict};
 
 impl Search<'_> {
     /// For an input that is known to be legal, and so refutes any assumption against it. It comes
@@ -31,10 +30,11 @@ impl Search<'_> {
         let (_progress, arena) = (spinner("shrinking"), &mut Arena::new()?);
         let (limits, mut best) = (self.limits_for_shrinking(&first), first.case.clone());
         shape.shrink(&first.case.input, Instant::now() + time, &mut |input| {
-            // A helper that fails now does not undo the failure that we have.
+            // A helper that fails now does not undo the failure that we have. And shrinking must not
+            // slide from one mistake to another, which might be about an illegal input.
             match self.try_input(arena, input, limits) {
                 Ok(Some(found))
-                    if way_of_failing(&found.outcome) == way_of_failing(&first.outcome) =>
+                    if found.outcome.way_of_failing() == first.outcome.way_of_failing() =>
                 {
                     best = found.case;
                     true
@@ -65,12 +65,4 @@ impl Search<'_> {
             limits,
         )
     }
-}
-
-/// The verdict and the place of a panic. Shrinking must not slide from one mistake to another,
-/// which might be about an input that the statement forbids.
-fn way_of_failing(outcome: &Outcome) -> (Verdict, Option<&str>) {
-    let panic = outcome.stderr.lines().find_map(|line| Some(line.split_once("panicked at ")?.1));
-    // Before Rust 1.73, the message stood before the place.
-    (outcome.verdict, panic.and_then(|rest| rest.rsplit("', ").next()))
 }

@@ -1,6 +1,6 @@
 //! The shapes that one search draws from: the one that keeps every assumption, and wider ones.
 
-use cp_shape::{Open, Shape};
+use cp_shape::{Hints, Open, Shape};
 
 use super::plan::Aim;
 
@@ -13,6 +13,8 @@ pub enum Doubt {
     Assumption,
     /// It needs far more than any case has, and the guess has no upper bound.
     OpenBound,
+    /// The statement has a rule that the shape lacks.
+    UnreadRule,
 }
 
 pub struct Stage {
@@ -23,13 +25,14 @@ pub struct Stage {
 }
 
 /// The likeliest to be legal come first. `cases` are inputs that are known to be legal.
-pub fn of(shape: &Shape, cases: &[&str]) -> Vec<Stage> {
+pub fn of(shape: &Shape, cases: &[&str], hints: &Hints) -> Vec<Stage> {
     let assumed = shape.given(cases);
     let is_unsure = shape.is_guess() && assumed.first_open_bound().is_some();
     let near =
         |shape: Shape| if shape.is_guess() { shape.near(cases, Open::Nothing) } else { shape };
     let mut stages = vec![Stage { shape: near(assumed.clone()), aim: Aim::Anything, doubt: None }];
-    for wider in assumed.widenings().into_iter().take(MOST_WIDENINGS) {
+    let widenings = assumed.widenings().into_iter().take(MOST_WIDENINGS);
+    for wider in widenings.chain(assumed.with_letters(hints)) {
         stages.push(Stage {
             shape: near(wider),
             aim: Aim::Anything,

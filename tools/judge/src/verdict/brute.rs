@@ -16,14 +16,28 @@ const MOST_OUTPUT: usize = 256 << 20;
 const SHOWN_LINES: usize = 12;
 /// A stored case is only a check on the brute force, and may be far too large for it.
 const PATIENCE_ON_A_CASE: Duration = Duration::from_millis(300);
+const PATIENCE_ON_THE_FIRST_CASE: Duration = Duration::from_millis(1500);
 const PATIENCE_ON_ITS_OWN_CASE: Duration = Duration::from_secs(10);
 const MOST_CASES_TO_CHECK: usize = 30;
+const SIGNS_OF_A_BREAKDOWN: [&str; 7] = [
+    "overflow",
+    "Overflow",
+    "out of bounds",
+    "out of range",
+    "out_of_range",
+    "RecursionError",
+    "not yet implemented",
+];
 
 pub struct Brute {
     pub program: Program,
     pub author: Author,
     /// It was found by the name of its file, and not asked for.
     pub is_implied: bool,
+    /// The text of its source, if that is known.
+    pub source: String,
+    /// Whether it has printed the right answer to a case, and so is not half-written.
+    is_proven: bool,
 }
 
 /// What came of running a brute force or a generator.
@@ -51,19 +65,27 @@ impl Reply {
         | Reply::Failed { run, .. }) = self;
         run
     }
+
+    /// Whether a brute force has called the input illegal, as an `assert!` does. On a large input
+    /// it may also just run past its own arrays, integers or stack, which says nothing of the input.
+    pub fn is_a_refusal(&self) -> bool {
+        let Reply::Failed { run, .. } = self else { return false };
+        let has_broken_down = run.end.is_bad_access()
+            || run.end.is_stack_overflow()
+            || SIGNS_OF_A_BREAKDOWN.iter().any(|sign| run.stderr.contains(sign));
+        run.end != End::Exited(0) && !has_broken_down
+    }
 }
 
 impl Brute {
-    /// `program` is as the user names it, before it is built.
-    pub fn new(program: Program, is_implied: bool) -> Brute {
-        Brute { author: Author::of(&program), program, is_implied }
+    pub fn new(program: Program, author: Author, source: String, is_implied: bool) -> Brute {
+        Brute { program, author, is_implied, source, is_proven: false }
     }
 
-    /// Silence counts as a refusal. That is what a half-written brute force prints, and so does a
-    /// search for an answer which "always exists" on an illegal input.
+    /// Until it is proven, silence counts as a refusal: that is what a half-written one prints.
     pub fn answer(&self, arena: &mut Arena, input: &str, patience: Duration) -> Result<Reply> {
         Ok(match ask(arena, &self.program, input, patience).context("the brute force failed")? {
-            Reply::Printed { text, run } if text.is_empty() => {
+            Reply::Printed { text, run } if text.is_empty() && !self.is_proven => {
                 Reply::Failed { why: "(it printed nothing)".to_owned(), run }
             }
             reply => reply,
@@ -72,7 +94,7 @@ impl Brute {
 
     /// Fails if it contradicts an answer that is not its own. Then it answers its own cases anew, if
     /// it has changed since. Returns what to say about those.
-    pub fn prove_and_renew(&self, problem: &Problem) -> Result<Vec<String>> {
+    pub fn prove_and_renew(&mut self, problem: &Problem) -> Result<Vec<String>> {
         let (mut arena, mut others, mut notes) = (Arena::new()?, Vec::new(), Vec::new());
         let stored = problem.cases.find().unwrap_or_default().cases;
         let mut outdated = Vec::new();
@@ -91,12 +113,15 @@ impl Brute {
         Ok(notes)
     }
 
-    fn prove(&self, arena: &mut Arena, problem: &Problem, mut cases: Vec<Case>) -> Result<()> {
+    fn prove(&mut self, arena: &mut Arena, problem: &Problem, mut cases: Vec<Case>) -> Result<()> {
         cases.retain(|case| case.expected.is_some() && problem.referee.interactor.is_none());
         cases.sort_by_key(|case| case.input.len());
-        let (limits, mut time_outs) = (Limits { time: PATIENCE_ON_A_CASE, ..problem.limits }, 0);
-        for case in cases.iter().take(MOST_CASES_TO_CHECK) {
+        let mut time_outs = 0;
+        for (index, case) in cases.iter().take(MOST_CASES_TO_CHECK).enumerate() {
+            let time = if index == 0 { PATIENCE_ON_THE_FIRST_CASE } else { PATIENCE_ON_A_CASE };
+            let limits = Limits { time, ..problem.limits };
             let outcome = problem.judge_within(arena, &self.program, case, limits)?;
+            self.is_proven |= outcome.verdict == Verdict::Accepted && !outcome.output.is_empty();
             time_outs += usize::from(outcome.verdict == Verdict::TimeLimit);
             if outcome.verdict == Verdict::WrongAnswer {
                 bail!(

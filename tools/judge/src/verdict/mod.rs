@@ -12,7 +12,7 @@ use anstyle::{AnsiColor, Style};
 
 use crate::support::bundler::Place;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Verdict {
     Accepted,
     /// It ended well, but there is no answer to compare with.
@@ -41,6 +41,10 @@ impl Verdict {
 
     pub fn is_failure(self) -> bool {
         !matches!(self, Verdict::Accepted | Verdict::Ran)
+    }
+
+    pub fn is_over_a_limit(self) -> bool {
+        matches!(self, Verdict::TimeLimit | Verdict::MemoryLimit | Verdict::OutputLimit)
     }
 }
 
@@ -83,6 +87,13 @@ pub struct Outcome {
 }
 
 impl Outcome {
+    /// The verdict and the place of a panic. Two failures that agree in this are one mistake.
+    pub fn way_of_failing(&self) -> (Verdict, Option<String>) {
+        let panic = self.stderr.lines().find_map(|line| Some(line.split_once("panicked at ")?.1));
+        // Before Rust 1.73, the message stood before the place.
+        (self.verdict, panic.and_then(|rest| rest.rsplit("', ").next()).map(str::to_owned))
+    }
+
     /// One of a program that never ran.
     pub fn without_a_run(verdict: Verdict, details: Vec<String>) -> Outcome {
         let (output, stderr) = Default::default();

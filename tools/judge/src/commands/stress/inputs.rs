@@ -73,7 +73,7 @@ fn show_guess(path: &Path) -> Result<ShapeFile> {
     let file = ShapeFile::read(path)?;
     println!("guessed a shape from the samples:");
     file.numbered_lines().iter().for_each(|line| println!("{line}"));
-    let example = file.shape.draw_small(0, Reach { size: 4, magnitude: 0 });
+    let example = file.shape.draw_small(0, Reach { size: 4, magnitude: 0, tests: 0 });
     println!("  it draws inputs such as:");
     print_details(&text::head(
         &example.map_err(|error| anyhow!(file.locate(&error)))?,
@@ -92,4 +92,10 @@ pub fn ensure_it_reads_a_sample(file: &ShapeFile, problem: &Problem) -> Result<(
         }
         _ => Ok(()),
     }
+}
+
+/// False if there is a `shape`, and it reads none of the problem's samples.
+pub fn may_be_about(member: &Member, shape: Option<&Path>) -> bool {
+    let both = shape.and_then(|path| ShapeFile::read(path).ok()).zip(member.problem(None).ok());
+    both.is_none_or(|(file, problem)| ensure_it_reads_a_sample(&file, &problem).is_ok())
 }

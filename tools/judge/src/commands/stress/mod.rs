@@ -10,11 +10,12 @@ use std::time::{Duration, SystemTime};
 use anyhow::{Context, Result};
 
 use crate::judging::{Prepared, Rules, build_all, ensure_interactor};
-use crate::project::cargo::{Profile, make_runnable};
+use crate::project::cargo::Profile;
 use crate::project::import::helpers;
+use crate::project::programs::runnable_brute;
 use crate::project::{self, Build, Helper, Member};
 use crate::run::program::Program;
-use crate::search::{Brief, Budget, Event, Finding, Source};
+use crate::search::{Brief, Budget, Doubt, Event, Finding, Source};
 use crate::subject::solution::Solution;
 use crate::support::watchlist;
 use crate::verdict::brute::Brute;
@@ -28,15 +29,15 @@ const SHORT_TIME: Duration = Duration::from_secs(3);
 pub struct Options {
     /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
     problem: Option<String>,
-    /// Prints one input for the seed that is its last argument: a command, or a .rs file of the
-    /// workspace [default: examples/NAME-gen.rs]
+    /// Prints one input for the seed that is its last argument: a command, or a .rs, .cpp or
+    /// .py file [default: examples/NAME-gen.rs]
     #[arg(long = "gen", value_name = "PROGRAM")]
     generator: Option<Program>,
     /// Says which inputs are legal [default: NAME.shape, which is guessed if there is no kit and no
     /// generator]
     #[arg(long, value_name = "FILE")]
     shape: Option<PathBuf>,
-    /// Gives the right answers: a command, or a .rs file [default: examples/NAME-brute.rs]
+    /// Gives the right answers: a command, or a .rs, .cpp or .py file [default: examples/NAME-brute.rs]
     #[arg(long, value_name = "PROGRAM")]
     brute: Option<Program>,
     /// Look only for crashes, overflows and time-outs
@@ -77,6 +78,9 @@ pub fn run(options: &Options) -> Result<bool> {
         Some((workspace, name)) => Some(Member::named(workspace, name)?),
         None => workspace.as_ref().and_then(Member::implied),
     };
+    // A program and a shape that are both given may have nothing to do with the problem nearby.
+    let member =
+        member.filter(|it| !stands_alone || inputs::may_be_about(it, options.shape.as_deref()));
     member.iter().for_each(Member::watch);
     let mut problem = options.rules.problem(member.as_ref())?;
     watchlist::add(problem.cases.places());
@@ -135,8 +139,8 @@ impl Stress<'_> {
         if let Source::Shape(file) = &inputs {
             inputs::ensure_it_reads_a_sample(file, self.problem)?;
         }
-        self.member.iter().for_each(question::forget);
-        let mut brute = self.brute().filter(|_| !matches!(inputs, Source::Kit(_)));
+        self.member.iter().for_each(Member::forget_question);
+        let named = self.named_brute().filter(|_| !matches!(inputs, Source::Kit(_)));
         let (_generator, profile) = match &mut inputs {
             Source::Generator(program, _) => {
                 (build_all([program].into_iter(), self.workspace)?, Profile::Release)
@@ -144,20 +148,19 @@ impl Stress<'_> {
             // Here a crash only skips the input, which is better than a wrong answer to it.
             _ => (Vec::new(), Profile::CheckedRelease),
         };
-        let build = |brute: &mut Brute| make_runnable(&mut brute.program, self.workspace, &profile);
-        let _brute = brute.as_mut().map(build).transpose()?;
-        if let Some(brute) = &brute {
+        let is_implied = self.options.brute.is_none();
+        let build = |named| runnable_brute(named, is_implied, self.workspace, &profile);
+        let (mut brute, _built) = named.map(build).transpose()?.unzip();
+        if let Some(brute) = &mut brute {
             brute.prove_and_renew(self.problem)?.iter().for_each(|note| eprintln!("note: {note}"));
             watchlist::accept(self.problem.cases.places());
         }
         self.search(&mut inputs, brute.as_ref())
     }
 
-    fn brute(&self) -> Option<Brute> {
-        let given = self.options.brute.clone().map(|program| Brute::new(program, false));
-        let found = self.member.and_then(|member| member.helper(Helper::Brute));
-        let found = found.map(|path| Brute::new(Program::at(&path), true));
-        given.or(found).filter(|_| !self.options.no_brute)
+    fn named_brute(&self) -> Option<Program> {
+        let found = || Some(Program::at(&self.member?.helper(Helper::Brute)?));
+        self.options.brute.clone().or_else(found).filter(|_| !self.options.no_brute)
     }
 
     fn search(&self, inputs: &mut Source, brute: Option<&Brute>) -> Result<bool> {
@@ -176,12 +179,23 @@ impl Stress<'_> {
         let problem = self.problem;
         let listener = &|event: Event| output::tell_event(&problem.name, event);
         let author = brute.map(|brute| &brute.author);
-        match inputs.search(Brief { problem, program, brute, seed, budget, listener })? {
+        match inputs.search(Brief {
+            problem,
+            program,
+            source: &self.solution.source,
+            brute,
+            seed,
+            budget,
+            listener,
+        })? {
             Finding::Failure(failure) => {
                 self.tell_failure(*failure, inputs, author).map(|()| false)
             }
             Finding::Nothing { record, questions } => {
-                self.tell_success(&record, has_answers, seed);
+                // Such a question has ended the search, like a failure.
+                if questions.iter().all(|question| question.doubt != Doubt::UnreadRule) {
+                    self.tell_success(&record, has_answers, seed);
+                }
                 if let Some(file) = inputs.shape() {
                     self.ask(questions, file, author)?;
                 }

@@ -12,8 +12,12 @@ use crate::subject::cases::Case;
 use crate::support::text;
 use crate::verdict::Outcome;
 
+/// Enough for a few `dbg!`s, each of which spreads its value over many lines.
+const STDERR_LINES: usize = 40;
+
 pub struct Evidence {
-    /// Of each text.
+    input_lines: usize,
+    /// Of the answer, and of the output.
     lines: usize,
     /// Where a text goes that is too long to show.
     folder: Option<PathBuf>,
@@ -21,17 +25,17 @@ pub struct Evidence {
 
 impl Evidence {
     /// What an earlier run has kept goes.
-    pub fn new(folder: Option<PathBuf>, lines: usize) -> Evidence {
+    pub fn new(folder: Option<PathBuf>, input_lines: usize, lines: usize) -> Evidence {
         folder.iter().for_each(|folder| drop(fs::remove_dir_all(folder)));
-        Evidence { lines, folder }
+        Evidence { input_lines, lines, folder }
     }
 
     pub fn show(&mut self, case: &Case, outcome: &Outcome) -> Result<()> {
         let stderr = outcome.stderr.trim_start_matches('\n');
-        section("input", text::head(&case.input, self.lines));
+        section("input", text::head(&case.input, self.input_lines));
         match &outcome.dialogue {
             Some(dialogue) => {
-                section("dialogue (> is yours)", text::tail(dialogue, 2 * self.lines))
+                section("dialogue (> is yours)", text::tail(dialogue, 2 * self.input_lines))
             }
             None => {
                 let [in_answer, in_output] = outcome.differing_lines;
@@ -42,13 +46,13 @@ impl Evidence {
             }
         }
         if !stderr.is_empty() {
-            section("standard error", text::tail(stderr, self.lines));
+            section("standard error", text::tail(stderr, STDERR_LINES));
         }
-        for (what, ending, whole) in [
-            ("whole output", "stdout", &*outcome.output),
-            ("rest of standard error", "stderr", stderr),
+        for (what, ending, whole, lines) in [
+            ("whole output", "stdout", &*outcome.output, self.lines),
+            ("rest of standard error", "stderr", stderr, STDERR_LINES),
         ] {
-            if text::is_cut(whole, self.lines) {
+            if text::is_cut(whole, lines) {
                 println!(
                     "  the {what} is in {}",
                     text::path(&self.keep(&case.name, ending, whole)?)
@@ -58,7 +62,8 @@ impl Evidence {
         Ok(())
     }
 
-    fn keep(&mut self, case: &str, ending: &str, whole: &str) -> Result<PathBuf> {
+    /// Writes a text that was too long to show, and returns its file.
+    pub fn keep(&mut self, case: &str, ending: &str, whole: &str) -> Result<PathBuf> {
         let folder = match self.folder.take() {
             Some(folder) => folder,
             None => Scratch::new()?.leave(),

@@ -18,8 +18,12 @@ impl Reporter for Json {
             Event::NotCompiled { problem, outcome } => {
                 println!("{}", row(&problem.name, "compile", outcome, &Findings::default()))
             }
-            Event::Judged { problem, case, outcome, run_again, .. } => {
-                println!("{}", row(&problem.name, &case.name, outcome, &run_again()))
+            Event::Judged { problem, case, outcome, is_a_question, run_again, .. } => {
+                let mut row = row(&problem.name, &case.name, outcome, &run_again());
+                if is_a_question {
+                    row["question"] = true.into();
+                }
+                println!("{row}")
             }
             other => print_message(&other, self.shows_notes),
         }

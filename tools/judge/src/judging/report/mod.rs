@@ -69,6 +69,8 @@ pub enum Event<'a> {
         outcome: &'a Outcome,
         /// A shape drew the input, so nobody wants to read it or its output unless it fails.
         is_drawn: bool,
+        /// It has failed on an input that may break a rule which was not understood.
+        is_a_question: bool,
         /// Finds out more about a failure or a slow run. That takes seconds, so it is done on request.
         run_again: &'a mut dyn FnMut() -> Findings,
     },

@@ -14,6 +14,8 @@ pub struct Tally {
     pub has_several_problems: bool,
     /// The places at which a largest input has overflowed.
     pub overflows: usize,
+    /// Failures that do not count, since their inputs may be illegal.
+    pub questions: usize,
     passed: usize,
     ran: usize,
     wrong: usize,
@@ -71,10 +73,12 @@ impl fmt::Display for Tally {
         if self.ran > 0 {
             write!(out, ", {} ran with no answer", self.ran)?;
         }
-        match self.overflows {
-            0 => {}
-            1 => write!(out, ", 1 overflow")?,
-            count => write!(out, ", {count} overflows")?,
+        for (count, what) in [(self.overflows, "overflow"), (self.questions, "question")] {
+            match count {
+                0 => {}
+                1 => write!(out, ", 1 {what}")?,
+                _ => write!(out, ", {count} {what}s")?,
+            }
         }
         Ok(())
     }

@@ -28,7 +28,7 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn new(is_verbose: bool, shows_notes: bool) -> Terminal {
-        let evidence = Evidence::new(None, SHOWN_LINES);
+        let evidence = Evidence::new(None, SHOWN_LINES, SHOWN_LINES);
         Terminal {
             is_verbose,
             shows_notes,
@@ -40,7 +40,7 @@ impl Terminal {
         }
     }
 
-    fn print_row(&self, problem: &str, case: &str, outcome: &Outcome) {
+    fn print_row(&self, problem: &str, case: &str, outcome: &Outcome, is_a_question: bool) {
         let Outcome { verdict, time, peak_kib, details, .. } = outcome;
         let Terminal { problem_width, case_width, .. } = self;
         let start = format!("{problem:problem_width$}  {:case_width$}", text::visible(case));
@@ -50,7 +50,8 @@ impl Terminal {
             println!("{start}  {verdict}");
             details.iter().for_each(|line| println!("{line}"));
         } else {
-            println!("{start}  {verdict:3} {:5} ms {mib:6.1} MiB", time.as_millis());
+            let verdict = if is_a_question { "?  ".to_owned() } else { format!("{verdict:3}") };
+            println!("{start}  {verdict} {:5} ms {mib:6.1} MiB", time.as_millis());
             print_details(details);
         }
     }
@@ -66,15 +67,15 @@ impl Reporter for Terminal {
             Event::Started { problems } => self.problem_width = widest(problems),
             Event::Cases { names } => self.case_width = self.case_width.max(widest(names)),
             Event::NotCompiled { problem, outcome } => {
-                self.print_row(&problem.name, "compile", outcome)
+                self.print_row(&problem.name, "compile", outcome, false)
             }
             Event::Built { problem } => {
                 let lines = if self.is_verbose { VERBOSE_LINES } else { SHOWN_LINES };
-                self.evidence = Evidence::new(problem.outputs.clone(), lines);
+                self.evidence = Evidence::new(problem.outputs.clone(), lines, lines);
                 self.shown_failures = 0;
             }
-            Event::Judged { problem, case, outcome, is_drawn, run_again } => {
-                self.print_row(&problem.name, &case.name, outcome);
+            Event::Judged { problem, case, outcome, is_drawn, is_a_question, run_again } => {
+                self.print_row(&problem.name, &case.name, outcome, is_a_question);
                 let is_shown = outcome.verdict.is_failure() && self.shown_failures < SHOWN_FAILURES;
                 self.shown_failures += usize::from(is_shown);
                 // Why it is slow belongs with the time. Any other finding follows the evidence.

@@ -9,6 +9,7 @@
 //! | `detach`, `bind_children`, `exit_with_children` | tie a helper's children to its life |
 //! | `crash_name`, `is_bad_access`, `is_stack_overflow` | what a signal or an exception means |
 //! | `give_stack`, `stack_link_flags`, `stack_ceiling_kib` | the stack's size, at the start or when linking |
+//! | `is_executable` | whether a script may be started as a command |
 //! | `KeyByKey` | single keys from the terminal |
 
 #![allow(unsafe_code)]
@@ -25,8 +26,8 @@ use std::time::Duration;
 pub use platform::KeyByKey;
 pub use platform::{
     Process, bind_children, crash_name, detach, exit_with_children, give_stack, is_bad_access,
-    is_stack_overflow, own_binary, stack_ceiling_kib, stack_link_flags, status_as_in_a_shell,
-    stop_strays,
+    is_executable, is_stack_overflow, own_binary, stack_ceiling_kib, stack_link_flags,
+    status_as_in_a_shell, stop_strays,
 };
 use serde::{Deserialize, Serialize};
 #[cfg(unix)]

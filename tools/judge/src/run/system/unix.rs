@@ -1,7 +1,9 @@
 //! Processes on Linux and macOS. Each program leads a process group, which one signal stops.
 
 use std::io;
+use std::os::unix::fs::MetadataExt;
 use std::os::unix::process::{CommandExt, ExitStatusExt};
+use std::path::Path;
 use std::process::{Child, Command, ExitStatus};
 use std::time::Duration;
 
@@ -111,6 +113,10 @@ pub fn exit_with_children() -> ! {
     // SAFETY: it takes no pointers.
     unsafe { libc::kill(-(std::process::id() as libc::pid_t), libc::SIGTERM) };
     std::process::exit(1)
+}
+
+pub fn is_executable(file: &Path) -> bool {
+    file.metadata().is_ok_and(|it| it.mode() & 0o111 != 0)
 }
 
 pub fn is_bad_access(signal: i32) -> bool {

@@ -3,7 +3,7 @@
 use std::io;
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
@@ -176,6 +176,11 @@ pub fn own_binary() -> io::Result<PathBuf> {
 pub fn stack_link_flags(stack_kib: u64, host: &str) -> Vec<String> {
     let option = if host.ends_with("msvc") { "/STACK:" } else { "-Wl,--stack," };
     vec![format!("-Clink-arg={option}{}", stack_kib << 10)]
+}
+
+/// Windows starts no script by its first line.
+pub fn is_executable(_file: &Path) -> bool {
+    false
 }
 
 /// No access violation needs a second look, since a stack overflow has a status of its own.

@@ -17,7 +17,7 @@ use crate::support::bundler::{atomic, read_json};
 pub struct Author {
     /// Its command line, without folders.
     pub name: String,
-    /// A hash of the files that this names.
+    /// A hash of the files that this names, and of its libraries.
     version: String,
 }
 
@@ -28,8 +28,9 @@ struct Signature {
 }
 
 impl Author {
-    pub fn of(program: &Program) -> Author {
-        let files = Vec::from_iter(program.files().filter_map(|path| fs::read(path).ok()));
+    pub fn of(program: &Program, libraries: Vec<PathBuf>) -> Author {
+        let paths = program.files().chain(libraries);
+        let files = Vec::from_iter(paths.filter_map(|path| fs::read(path).ok()));
         Author {
             name: Vec::from_iter(program.file_names()).join(" "),
             version: fingerprint(files.concat()),
@@ -49,6 +50,13 @@ impl Stored {
         let Stored::Files(files) = self else { return None };
         let signature: Signature = read_json(&signature_file(&files.input))?;
         (signature.case == hash(&self.load().ok()?.0)).then_some(signature.brute)
+    }
+
+    /// Removes its files. An answer with no input would be an error, so the input goes last.
+    pub fn remove(&self) -> Result<()> {
+        let Stored::Files(CaseFiles { input, answers, .. }) = self else { return Ok(()) };
+        let _ = fs::remove_file(signature_file(input));
+        Ok(answers.iter().chain([input]).try_for_each(fs::remove_file)?)
     }
 
     /// Replaces the answer, or removes it. Call it only on a case that has an [`Stored::author`].

@@ -9,6 +9,7 @@ use cp_shape::Shape;
 
 /// How the name of a counter-example that `stress` saves begins. A number follows.
 pub const COUNTER_EXAMPLE: &str = "stress";
+const SHOWN_RULES: usize = 3;
 
 pub struct ShapeFile {
     pub path: PathBuf,
@@ -29,22 +30,27 @@ impl ShapeFile {
         located(&self.path, error)
     }
 
+    /// Whether a rule was not understood, so that any input that it draws may be illegal.
+    pub fn has_unread_rules(&self) -> bool {
+        !self.shape.unread_rules().is_empty()
+    }
+
     /// What to say of a failure on an input that it drew: what may make that input illegal.
     pub fn doubts(&self) -> Vec<String> {
-        let mut lines = Vec::new();
-        let unread = self.shape.unread_rules();
-        if !unread.is_empty() {
-            lines.push(
-                "The input may break these rules of the statement, which were not understood:"
-                    .to_owned(),
+        let (unread, file) = (self.shape.unread_rules(), text::path(&self.path));
+        if unread.is_empty() {
+            let has_assumptions = self.shape.is_guess() && self.facts.text() != self.shape.text();
+            let advice = format!(
+                "The shape is a guess. If the statement forbids this input, correct {file}"
             );
-            lines.extend(unread.iter().map(|rule| format!("  {}", text::both_ends(rule))));
+            return Vec::from_iter(has_assumptions.then_some(advice));
         }
-        if self.shape.is_guess() && self.facts.text() != self.shape.text() {
-            lines.push("The shape is a guess. If the statement forbids this input, correct the line that allows it:".to_owned());
-            lines.extend(self.numbered_lines());
-        }
-        lines
+        let rules =
+            unread.iter().take(SHOWN_RULES).map(|rule| format!("  {}", text::both_ends(rule)));
+        let more = if unread.len() > SHOWN_RULES { ", among others" } else { "" };
+        let heading =
+            format!("It may break these rules of {file}, which were not understood{more}:");
+        [heading].into_iter().chain(rules).collect()
     }
 
     /// Its lines apart from comments, each after its place.

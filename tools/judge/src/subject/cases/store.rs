@@ -56,9 +56,14 @@ impl Store {
     }
 
     fn small_inputs_of(&self, is_wanted: fn(&str) -> bool) -> Vec<String> {
+        let cases = self.small_cases().into_iter().filter(|case| is_wanted(&case.name));
+        cases.map(|case| case.input).collect()
+    }
+
+    pub fn small_cases(&self) -> Vec<Case> {
         let stored = self.find().unwrap_or_default().cases;
-        let small = stored.iter().filter(|stored| stored.is_small() && is_wanted(stored.name()));
-        small.filter_map(|stored| Some(stored.load().ok()?.0.input)).collect()
+        let small = stored.iter().filter(|stored| stored.is_small());
+        small.filter_map(|stored| Some(stored.load().ok()?.0)).collect()
     }
 
     /// The files and folders whose change can change the cases.
