@@ -65,3 +65,11 @@ fn one_file_knows_the_bundlers_insides() {
     let knowing = sources().into_iter().filter(|(.., code)| code.contains("cp_bundle::internal"));
     assert_eq!(Vec::from_iter(knowing.map(|(_, path, _)| path)), ["support/bundler.rs"]);
 }
+
+#[test]
+fn only_what_reads_a_problems_files_keeps_the_watchlist() {
+    for (module, path, code) in sources() {
+        let may_keep_it = ["support", "subject", "project", "round"].contains(&&*module);
+        assert!(may_keep_it || !code.contains("watchlist"), "{path}");
+    }
+}

@@ -6,10 +6,10 @@ use std::path::PathBuf;
 use super::{stress, test};
 use crate::judging::report::{Event, Reporter, Tally, Terminal};
 use crate::judging::{Judging, Options, Prepared, Scope};
-use crate::project::{self, Helper, Member};
+use crate::project::{self, Member};
 use crate::round::submit::{Failed, SubmitFile};
 use crate::round::watch::{Request, Task, receive_request};
-use crate::support::{text, watchlist};
+use crate::support::text;
 
 pub fn run() -> Result<bool> {
     let Request { options, task, shows_notes, session } = receive_request()?;
@@ -61,9 +61,6 @@ impl Submission {
     fn judge(mut self, options: &Options) -> Result<bool> {
         let workspace = project::open()?;
         let member = Member::named(&workspace, &options.problems[0])?;
-        // The workspace will not know a helper that comes after this, so one must start us again.
-        let helpers = [Helper::Brute, Helper::Generator];
-        watchlist::add(helpers.into_iter().flat_map(|helper| member.helper_paths(helper)));
         let reporter = &mut self.reporter;
         let mut judging = Judging {
             options,

@@ -17,8 +17,6 @@ pub use rules::{Rules, build_all, ensure_interactor};
 
 use crate::judging::report::{Event, Reporter, Tally};
 use crate::project::Member;
-use crate::support::watchlist;
-
 use crate::support::text;
 use crate::verdict::problem::Problem;
 
@@ -68,7 +66,6 @@ pub enum Scope {
 impl<'a> Judging<'a> {
     /// Judges all that the options select. Returns the last problem, unless it could not be built.
     pub fn judge_all(&mut self) -> Result<Option<Prepared>> {
-        watchlist::add(self.workspace.iter().flat_map(|workspace| workspace.settings_files()));
         let (helpers, subjects) = self.options.select(self.workspace)?;
         let names = Vec::from_iter(subjects.iter().map(|subject| subject.name()));
         self.tally.has_several_problems = names.len() > 1;

@@ -12,7 +12,7 @@ use crate::run::arena::Arena;
 use crate::subject::cases::{Case, Found, ShapeFile, Stored, is_counter_example};
 use crate::subject::solution::Solution;
 use crate::support::bundler::spinner;
-use crate::support::{text, watchlist};
+use crate::support::text;
 use crate::verdict::brute::Reply;
 use crate::verdict::explain::{self, Findings, Trial};
 use crate::verdict::problem::Problem;
@@ -40,7 +40,6 @@ impl<'a> Judging<'a> {
     /// Nothing if the solution does not compile, which is then its verdict.
     pub(super) fn prepare(&mut self, subject: Subject<'a>) -> Result<Option<Prepared>> {
         let member = subject.member();
-        member.iter().for_each(Member::watch);
         let mut problem = self.options.problem(subject)?;
         for text in &problem.notes {
             self.reporter.report(Event::Note { problem: &problem.name, text })?;
@@ -75,7 +74,6 @@ impl<'a> Judging<'a> {
     }
 
     fn find_cases(&mut self, problem: &Problem) -> Result<Vec<Stored>> {
-        watchlist::add(problem.cases.places());
         let Found { cases, strays } = problem.cases.find()?;
         for stray in strays {
             let text = format!("{} fits no layout of cases, and is not judged", text::path(&stray));

@@ -12,7 +12,6 @@ use crate::project::{Helper, Member, programs};
 use crate::run::arena::Arena;
 use crate::run::program::Program;
 use crate::subject::cases::Stored;
-use crate::support::watchlist;
 use crate::verdict::brute::{Brute, Reply};
 use crate::verdict::problem::Problem;
 
@@ -84,7 +83,6 @@ impl Judging<'_> {
         let proven = built.and_then(|(mut brute, _built)| {
             Ok((brute.prove_and_renew(problem)?, Reference::Ready { brute, _built }))
         });
-        watchlist::accept(problem.cases.places());
         let notes;
         (notes, *reference) = proven.unwrap_or_else(|error| {
             let cause = format!("{error:#}");

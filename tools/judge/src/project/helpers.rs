@@ -67,11 +67,12 @@ impl Member<'_> {
         self.helper_paths(helper).into_iter().find(|path| path.is_file())
     }
 
-    /// Puts the files on the watchlist that describe the problem, before they are read.
-    pub fn watch(&self) {
-        let own = [self.manifest(), self.source().to_owned()]
-            .into_iter()
-            .chain(self.suite_file().ok().flatten());
-        watchlist::add(own.chain(self.shape_paths()).chain(self.workspace.settings_files()));
+    /// Puts the files that describe the problem on the watchlist. That includes the helpers which it
+    /// lacks: the workspace would not know one that comes later, so the judging must start again.
+    pub(super) fn watch(&self) {
+        let own = [self.manifest(), self.source().to_owned()];
+        let helpers = [Helper::Brute, Helper::Generator].map(|it| self.helper_paths(it)).concat();
+        let suite = self.suite_file().ok().flatten();
+        watchlist::add(own.into_iter().chain(suite).chain(self.shape_paths()).chain(helpers));
     }
 }

@@ -24,13 +24,15 @@ pub use helpers::Helper;
 pub use settings::{Best, ScoreSettings, Settings};
 pub use shaping::Clues;
 
-use crate::support::text;
+use crate::support::{text, watchlist};
 
 /// The workspace around the current folder, if there is a manifest above it.
 pub fn find() -> Result<Option<Workspace>> {
     let has_manifest =
         std::env::current_dir()?.ancestors().any(|folder| folder.join("Cargo.toml").exists());
-    has_manifest.then(|| Workspace::open(None)).transpose()
+    let workspace = has_manifest.then(|| Workspace::open(None)).transpose()?;
+    watchlist::add(workspace.iter().flat_map(Workspace::settings_files));
+    Ok(workspace)
 }
 
 pub fn open() -> Result<Workspace> {

@@ -17,6 +17,7 @@ use crate::verdict::problem::{CaseRules, DEFAULT_LIMITS, Problem};
 impl Member<'_> {
     /// Our own settings go before those of a suite.
     pub fn problem(&self, judge: Option<&str>) -> Result<Problem> {
+        self.watch();
         let (settings, file) = (self.settings()?, self.suite_file()?);
         let suite = file
             .as_ref()

@@ -80,7 +80,7 @@ impl Member<'_> {
             )?;
         }
         atomic::replace(&path, new)?;
-        watchlist::accept([path]);
+        watchlist::accept(&path);
         fs::create_dir_all(self.cache())?;
         atomic::replace(&copy, new).map(|()| kept)
     }

@@ -49,8 +49,14 @@ impl Snapshot {
         }
     }
 
-    pub fn remove(&mut self, path: &Path) {
-        self.0.remove(path);
+    pub fn has(&self, path: &Path) -> bool {
+        self.0.contains_key(path)
+    }
+
+    pub fn look_again_at(&mut self, path: &Path) {
+        if let Some((scope, was)) = self.0.get_mut(path) {
+            *was = Some(fingerprint(path, *scope));
+        }
     }
 
     pub fn mark_as_changed(&mut self, path: PathBuf) {

@@ -1,10 +1,13 @@
 //! The files that a verdict depends on, and how they looked when it was given.
 //!
 //! Under `--watch` and `contest`, each judging is a process of its own that may be stopped at any
-//! moment. So no step can wait to return what it has read. There is one list for the process, and
-//! every step adds to it as it goes. In any other process there is nobody to tell, and no list.
+//! moment. So no step can wait to return what it has read, and there is one list for the process.
+//! In any other process there is nobody to tell, and no list.
+//!
+//! Only the code that reads or writes a problem's files keeps it, in `subject` and `project`. Whoever
+//! asks them for a problem, its cases or a build has thereby recorded all that those came from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, OnceLock};
 
 use serde::{Deserialize, Serialize};
@@ -43,21 +46,20 @@ fn update(change: impl FnOnce(&mut Watchlist)) {
 
 /// Call it before they are read.
 pub fn add(paths: impl IntoIterator<Item = PathBuf>) {
-    update(|list| {
-        let paths = Vec::from_iter(paths);
-        list.certain.adopt(&list.suspected, &paths);
-        list.certain.add(Scope::Everything, paths);
-    });
+    let Some((list, _)) = OWN.get() else { return };
+    let mut paths = Vec::from_iter(paths);
+    paths.retain(|path| !list.lock().expect("no holder panics").certain.has(path));
+    if !paths.is_empty() {
+        update(|list| {
+            list.certain.adopt(&list.suspected, &paths);
+            list.certain.add(Scope::Everything, paths);
+        });
+    }
 }
 
-/// After we have written there ourselves, which is no reason to judge again.
-pub fn accept(paths: impl IntoIterator<Item = PathBuf>) {
-    update(|list| {
-        for path in paths {
-            list.certain.remove(&path);
-            list.certain.add(Scope::Everything, [path]);
-        }
-    });
+/// After we have written that file ourselves, which is no reason to judge again.
+pub fn accept(file: &Path) {
+    update(|list| file.ancestors().for_each(|place| list.certain.look_again_at(place)));
 }
 
 /// Before a build: it may read any file of `packages`, apart from `others`.

@@ -17,7 +17,6 @@ use crate::project::{self, Build, Helper, Member};
 use crate::run::program::Program;
 use crate::search::{Brief, Budget, Doubt, Event, Finding, Source};
 use crate::subject::solution::Solution;
-use crate::support::watchlist;
 use crate::verdict::brute::Brute;
 use crate::verdict::problem::Problem;
 
@@ -81,9 +80,7 @@ pub fn run(options: &Options) -> Result<bool> {
     // A program and a shape that are both given may have nothing to do with the problem nearby.
     let member =
         member.filter(|it| !stands_alone || inputs::may_be_about(it, options.shape.as_deref()));
-    member.iter().for_each(Member::watch);
     let mut problem = options.rules.problem(member.as_ref())?;
-    watchlist::add(problem.cases.places());
     ensure_interactor(&problem)?;
     let inputs = inputs::find(options, member.as_ref())?;
     let _built = build_all(problem.referee.programs(), workspace.as_ref())?;
@@ -153,7 +150,6 @@ impl Stress<'_> {
         let (mut brute, _built) = named.map(build).transpose()?.unzip();
         if let Some(brute) = &mut brute {
             brute.prove_and_renew(self.problem)?.iter().for_each(|note| eprintln!("note: {note}"));
-            watchlist::accept(self.problem.cases.places());
         }
         self.search(&mut inputs, brute.as_ref())
     }

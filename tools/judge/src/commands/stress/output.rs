@@ -11,7 +11,6 @@ use crate::run::arena::Arena;
 use crate::search::{Event, Failure, Record, Source};
 use crate::subject::cases::{Author, COUNTER_EXAMPLE, Case, ShapeFile, Store};
 use crate::support::text;
-use crate::support::watchlist;
 use crate::verdict::explain;
 use crate::verdict::{Outcome, Verdict};
 
@@ -148,7 +147,6 @@ pub fn keep(case: &Case, member: &Member, cases: &Store, author: Option<&Author>
         Some(twin) => eprintln!("it is already the sample {}", text::visible(twin.name())),
         None => save(case, cases, author).and_then(|()| member.note_found(case))?,
     }
-    watchlist::accept(cases.places());
     Ok(())
 }
 

@@ -12,6 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::{Case, CaseFiles, Stored, fingerprint};
 use crate::run::program::Program;
 use crate::support::bundler::{atomic, read_json};
+use crate::support::watchlist;
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 pub struct Author {
@@ -69,6 +70,7 @@ impl Stored {
             Some(answer) => atomic::replace(&file, answer)?,
             None => answers.iter().try_for_each(fs::remove_file)?,
         }
+        watchlist::accept(&file);
         author.sign(input, case)
     }
 }

@@ -20,7 +20,7 @@ use sha2::{Digest, Sha256};
 pub use shape_file::{COUNTER_EXAMPLE, ShapeFile, is_counter_example};
 pub use store::{Folder, Store};
 
-use crate::support::text;
+use crate::support::{text, watchlist};
 
 pub const MAX_FILE_BYTES: u64 = 256 << 20;
 const SMALL_BYTES: u64 = 1 << 20;
@@ -157,5 +157,6 @@ pub fn save(folder: &Path, stem: &str, case: &Case) -> Result<PathBuf> {
     if let Some(expected) = &case.expected {
         atomic::create(&path.with_extension("out"), expected)?;
     }
+    watchlist::accept(&path);
     Ok(path)
 }

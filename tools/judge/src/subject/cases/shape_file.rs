@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 
-use crate::support::text;
+use crate::support::{text, watchlist};
 use cp_shape::Shape;
 
 /// How the name of a counter-example that `stress` saves begins. A number follows.
@@ -20,6 +20,7 @@ pub struct ShapeFile {
 
 impl ShapeFile {
     pub fn read(path: &Path) -> Result<ShapeFile> {
+        watchlist::add([path.to_owned()]);
         let text = super::read(path)?;
         let shape = Shape::parse(&text).map_err(|error| anyhow!(located(path, &error)))?;
         Ok(ShapeFile { path: path.to_owned(), facts: shape.facts(), shape })

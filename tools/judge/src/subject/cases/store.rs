@@ -6,7 +6,7 @@ use crate::support::bundler::atomic;
 use anyhow::{Context, Result};
 
 use super::{Case, CaseFiles, Found, Pattern, Stored, is_counter_example, layouts};
-use crate::support::text;
+use crate::support::{text, watchlist};
 
 #[derive(Clone, Default)]
 pub struct Store {
@@ -34,6 +34,7 @@ impl Store {
     }
 
     pub fn find(&self) -> Result<Found> {
+        watchlist::add(self.places());
         let mut all = Found::default();
         all.cases
             .extend(self.suite.iter().flat_map(|(_, cases)| cases).cloned().map(Stored::Inline));
@@ -67,7 +68,7 @@ impl Store {
     }
 
     /// The files and folders whose change can change the cases.
-    pub fn places(&self) -> Vec<PathBuf> {
+    fn places(&self) -> Vec<PathBuf> {
         let mut places = Vec::from_iter(self.suite.iter().map(|(file, _)| file.clone()));
         for folder in &self.folders {
             places.push(folder.path().to_owned());
@@ -120,6 +121,7 @@ impl Store {
                 for (file, text) in files.iter().zip([Some(&case.input), case.expected.as_ref()]) {
                     std::fs::create_dir_all(file.with_file_name(""))?;
                     text.map(|text| atomic::create(file, text)).transpose()?;
+                    watchlist::accept(file);
                 }
                 Ok(files[0].clone())
             }
