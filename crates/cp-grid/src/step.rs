@@ -105,6 +105,24 @@ impl Sum for Step {
     }
 }
 
+/// A step over the top or the left edge wraps around to a huge number, which is outside any grid.
+///
+/// ```
+/// # use cp_grid::{Grid, Pos, Shape, Step};
+/// let grid = Grid::filled(Shape::square(2), '.');
+/// assert_eq!(grid.get(Pos::ORIGIN + Step::DOWN), Some(&'.'));
+/// assert_eq!(grid.get(Pos::ORIGIN + Step::UP), None);
+/// assert_eq!(Pos::ORIGIN + Step::UP + Step::DOWN, Pos::ORIGIN);
+/// ```
+impl Add<Step> for Pos {
+    type Output = Pos;
+
+    #[inline]
+    fn add(self, step: Step) -> Pos {
+        Pos::new(self.row.wrapping_add_signed(step.down), self.col.wrapping_add_signed(step.right))
+    }
+}
+
 impl Pos {
     /// The fewest steps to `other`, by sides, on an empty board.
     ///

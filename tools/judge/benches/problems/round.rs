@@ -8,7 +8,8 @@ use cp_shape::Shape;
 
 use crate::folder::Folder;
 
-const QUESTION: &str = "if the statement allows this input";
+/// How the heading of a question starts, in a search and in a test.
+const QUESTIONS: [&str; 2] = ["? p: ", "if the statement allows"];
 
 /// What came of looking for a failure. An input is known if it was shown or kept whole.
 pub enum Search {
@@ -85,7 +86,9 @@ impl<'a> Round<'a> {
             _ if said.contains(": its case ") => Search::FailsASample,
             (false, Ok(input)) => Search::Failure(Some(input)),
             (false, Err(_)) => Search::Error,
-            (true, _) if said.contains(QUESTION) => Search::Question(self.input_in(&said)),
+            (true, _) if QUESTIONS.iter().any(|it| said.contains(it)) => {
+                Search::Question(self.input_in(&said))
+            }
             (true, _) => Search::Quiet,
         }
     }
@@ -104,7 +107,9 @@ impl<'a> Round<'a> {
         match self.judge(&["test", "p", "--run", solution]) {
             (false, said) if said.contains("(largest/") => Search::Failure(self.input_in(&said)),
             (false, _) => Search::FailsASample,
-            (true, said) if said.contains(QUESTION) => Search::Question(self.input_in(&said)),
+            (true, said) if QUESTIONS.iter().any(|it| said.contains(it)) => {
+                Search::Question(self.input_in(&said))
+            }
             (true, _) => search,
         }
     }

@@ -5,17 +5,21 @@ use std::io::{self, IsTerminal, Read};
 use anyhow::{Context, Result, ensure};
 
 use crate::project::{self, Member};
+use crate::round::keyboard::{self, Text};
 use crate::subject::cases::{self, Case};
 use crate::support::text;
 
-pub const END_OF_INPUT: &str = if cfg!(windows) { "Ctrl-Z and Enter" } else { "Ctrl-D" };
+pub const HOW_TO_TYPE: &str = "paste the input, then a line --- and the answer, if you know it.\n\
+    An empty line after that ends it, and so does Ctrl-D. Esc cancels.";
 
 pub fn run(name: Option<&str>) -> Result<()> {
     let workspace = project::open()?;
     let member = Member::meant(&workspace, name)?;
     if io::stdin().is_terminal() {
-        eprintln!(
-            "paste the input, then a line --- and the answer, if you know it; {END_OF_INPUT} ends it"
+        eprintln!("{HOW_TO_TYPE}");
+        return save(
+            &member,
+            &keyboard::read_at_a_terminal(Text::Case)?.context("no case was added")?,
         );
     }
     let mut bytes = Vec::new();

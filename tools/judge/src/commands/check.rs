@@ -67,6 +67,6 @@ fn judge(member: Member) -> Result<bool> {
         tally: Tally::default(),
         scope: Scope::Stored,
     };
-    judging.judge_all()?;
-    Ok(!judging.tally.has_failures())
+    let judged = judging.judge_all().inspect_err(|error| Editor::new(member).print_error(error));
+    Ok(judged.is_ok() && !judging.tally.has_failures())
 }

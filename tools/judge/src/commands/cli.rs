@@ -8,14 +8,11 @@ use anyhow::Result;
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::commands::{
-    self, add, bench, check, contest, debug, init, listen, new, score, shape, show, stress, test,
-    worker,
+    self, add, bench, check, contest, debug, init, listen, new, score, shape, show, stress, submit,
+    test, worker,
 };
 use crate::round::watch;
 use crate::{judging, run};
-
-/// One of the ports that Competitive Companion sends to.
-const PORT: u16 = 10043;
 
 /// A local judge for competitive programming. It runs your code, and is no sandbox.
 #[derive(Parser)]
@@ -36,24 +33,13 @@ enum Command {
     /// Score a solution of a heuristic contest, and compare it with earlier runs
     Score(Box<score::Options>),
     /// Take problems from the browser, judge whichever is saved, and write submit.rs when it passes
-    Contest {
-        /// The port on this machine
-        #[arg(long, value_name = "N", default_value_t = PORT)]
-        port: u16,
-        /// Put the bundle on the clipboard too
-        #[arg(long)]
-        copy: bool,
-    },
+    Contest(contest::Options),
     /// Run a solution as it is judged, on this terminal's input and output
-    Run {
+    Run(commands::run::Options),
+    /// Judge the stored cases, then copy the bundle and open the judge's form
+    Submit {
         /// A package, PACKAGE/BINARY, a binary, a source file or a folder [default: this folder's]
         problem: Option<String>,
-        /// Give it this case as its input
-        #[arg(long, value_name = "NAME")]
-        case: Option<String>,
-        /// Use Cargo's debug build, with debug assertions and overflow checks
-        #[arg(long)]
-        debug: bool,
     },
     /// Start a solution in gdb or lldb, with a case as its input
     Debug(debug::Options),
@@ -71,7 +57,7 @@ enum Command {
     /// Start the problems that the Competitive Companion browser extension sends
     Listen {
         /// The port on this machine
-        #[arg(long, value_name = "N", default_value_t = PORT)]
+        #[arg(long, value_name = "N", default_value_t = listen::PORT)]
         port: u16,
         /// Exit after one problem or contest
         #[arg(long)]
@@ -113,16 +99,15 @@ fn dispatch(command: Command) -> Result<ExitCode> {
         Command::Stress(options) => return stress::run(&options).map(status),
         Command::Score(options) => return score::run(&options),
         Command::StandIn { order } => return run::stand_in(&order).map(status),
-        Command::Run { problem, case, debug } => {
-            return commands::run::run(problem.as_deref(), case.as_deref(), debug);
-        }
+        Command::Run(options) => return commands::run::run(&options),
+        Command::Submit { problem } => return submit::run(problem.as_deref()).map(status),
         Command::Debug(options) => return debug::run(&options),
         Command::Check => return check::run().map(status),
         Command::Add { problem } => add::run(problem.as_deref())?,
         Command::Shape(options) => shape::run(&options)?,
         Command::Bench(options) => bench::run(&options)?,
         Command::New(options) => new::run(&options)?,
-        Command::Contest { port, copy } => return contest::run(port, copy),
+        Command::Contest(options) => return contest::run(options),
         Command::Init(options) => init::run(&options)?,
         Command::Completions { shell } => {
             let mut script = Vec::new();

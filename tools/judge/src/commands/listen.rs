@@ -9,6 +9,9 @@ use crate::project;
 use crate::project::import::{self, Message, Server};
 use crate::support::text;
 
+/// One of the ports that Competitive Companion sends to.
+pub const PORT: u16 = 10043;
+
 pub fn run(port: u16, once: bool) -> Result<()> {
     let workspace = project::open()?;
     let server = Server::start(port)?;
@@ -17,7 +20,7 @@ pub fn run(port: u16, once: bool) -> Result<()> {
     let mut received: HashMap<String, usize> = HashMap::new();
     let mut failures = 0;
     for message in server.messages {
-        failures += usize::from(import(&workspace, &message).is_none());
+        failures += usize::from(import(&workspace, &message, None).is_none());
         let count = received.entry(message.batch.id).or_default();
         *count += 1;
         if once && *count >= message.batch.size {
@@ -29,9 +32,9 @@ pub fn run(port: u16, once: bool) -> Result<()> {
 }
 
 /// Says how it went. Returns the problem's name, unless it failed.
-pub fn import(workspace: &Workspace, message: &Message) -> Option<String> {
+pub fn import(workspace: &Workspace, message: &Message, template: Option<&str>) -> Option<String> {
     let title = text::around(&message.name, 0);
-    let done = import::import(workspace, message)
+    let done = import::import(workspace, message, template)
         .inspect_err(|error| eprintln!("error: {title}: {error:#}"))
         .ok()?;
     let state = if done.is_new { "created" } else { "kept" };

@@ -14,5 +14,6 @@ pub mod score;
 pub mod shape;
 pub mod show;
 pub mod stress;
+pub mod submit;
 pub mod test;
 pub mod worker;

@@ -2,15 +2,16 @@
 
 use anyhow::{Result, ensure};
 
-use crate::project::import::{Details, Scaffold, helpers};
-use crate::project::{self, Helper, Member};
+use crate::project::import::{Details, Scaffold, helpers, start};
+use crate::project::{self, Clues, Helper, Member};
 use crate::support::text;
 
 #[derive(clap::Args)]
 pub struct Options {
     /// Lower-case letters, digits, `-` and `_`
     name: String,
-    /// problem, grid, interactive, or a folder in the workspace's templates/ [default: problem]
+    /// problem, grid, interactive, or a folder in the workspace's templates/. A problem whose code
+    /// you have not touched is started again [default: problem]
     #[arg(long, value_name = "NAME")]
     template: Option<String>,
     /// Add a brute force that reads the input already, also to a problem that exists
@@ -46,7 +47,13 @@ pub fn run(options: &Options) -> Result<()> {
     if let Some(member) = &existing {
         wanted.iter().try_for_each(|&helper| helpers::ensure_none(member, helper))?;
     }
-    if existing.is_none() || options.kit {
+    let to_restart = Member::named(&workspace, &options.name).ok().zip(options.template.as_deref());
+    if let Some((member, template)) = to_restart {
+        let clues = Clues::of(Some(&member), &member.problem(None)?)?;
+        start::again(&member, Some(template), member.best_shape(&clues).as_ref())?;
+        println!("{}", text::path(member.source()));
+    }
+    if (existing.is_none() && to_restart.is_none()) || options.kit {
         start_problem(&Scaffold::new(&workspace, &options.name)?, options)?;
     }
     if !wanted.is_empty() {
@@ -65,7 +72,7 @@ fn start_problem(scaffold: &Scaffold, options: &Options) -> Result<()> {
     if scaffold.exists() {
         ensure!(options.kit, "{} exists already, and is left alone", text::path(&scaffold.folder));
     } else {
-        scaffold.create(options.template.as_deref(), &Details::from_name(&options.name))?;
+        scaffold.create(options.template.as_deref(), &Details::from_name(&options.name), None)?;
         println!("{}", text::path(&scaffold.source()));
         eprintln!("put samples in {}, as NAME.in and NAME.out", text::path(&scaffold.samples));
     }

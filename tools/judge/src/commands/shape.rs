@@ -7,8 +7,9 @@ use anyhow::{Context, Result, anyhow};
 use cp_shape::Shape;
 use cp_shape::guess::{MOST_STATEMENT_BYTES, Reader};
 
-use crate::project::import::helpers;
+use crate::project::import::{helpers, start};
 use crate::project::{self, Clues, Member};
+use crate::round::keyboard::{self, Text};
 use crate::subject::cases::{self, Store};
 use crate::support::text;
 use crate::verdict::problem::Problem;
@@ -65,6 +66,15 @@ pub fn work_out(member: Option<&Member>, clues: &Clues, statement: Option<&str>)
         eprintln!("wrote {}", text::path(&member.shape_path()));
     }
     let shape = Shape::parse(&text).map_err(|error| anyhow!("{error}"))?;
+    if let Some((member, statement)) = member.zip(statement) {
+        member.take_answers_from(statement)?.iter().for_each(|line| eprintln!("{line}"));
+        if start::is_untouched(member) && start::again(member, None, Some(&shape))? {
+            eprintln!(
+                "{} now reads the input by the statement's names",
+                text::path(member.source())
+            );
+        }
+    }
     if let Some(place) = shape.first_open_bound().filter(|_| statement.is_some()) {
         eprintln!(
             "note: a bound on line {} could not be read; fill it in, and the largest inputs run too",
@@ -79,7 +89,9 @@ fn read_statement(path: &Path) -> Result<String> {
         return cases::read(path);
     }
     if io::stdin().is_terminal() {
-        eprintln!("paste the statement; {} ends it", super::add::END_OF_INPUT);
+        eprintln!("paste the statement. Ctrl-D or a line --- ends it, and Esc cancels.");
+        return keyboard::read_at_a_terminal(Text::Statement)?
+            .context("the shape is left as it was");
     }
     let mut bytes = Vec::new();
     io::stdin().take(MOST_STATEMENT_BYTES as u64 + 1).read_to_end(&mut bytes)?;

@@ -1,135 +1,85 @@
 //! The process in which `--watch` and `contest` judge a problem.
 
-use anyhow::Result;
-use std::path::PathBuf;
+use std::fs;
+use std::path::Path;
 
+use anyhow::Result;
+
+use super::submit::{Purpose, Submission};
 use super::{stress, test};
-use crate::judging::report::{Event, Reporter, Tally, Terminal};
+use crate::judging::report::Tally;
 use crate::judging::{Judging, Options, Prepared, Scope};
 use crate::project::{self, Member};
 use crate::round::submit::{Failed, SubmitFile};
 use crate::round::watch::{Request, Task, receive_request};
-use crate::support::text;
+use crate::support::bundler::{atomic, digest, read_json};
 
 pub fn run() -> Result<bool> {
     let Request { options, task, shows_notes, session } = receive_request()?;
-    match task {
-        Task::Test | Task::WarmUp => test::once(&options, shows_notes),
-        Task::Submit { copy, in_spite_of_failures } => {
-            let terminal = Terminal::new(false, shows_notes);
-            let reporter = ContestReporter {
-                terminal,
-                shows_cases: !in_spite_of_failures,
-                warnings: Vec::new(),
-                does_not_compile: false,
-            };
-            Submission { copy, in_spite_of_failures, reporter, session }.judge(&options)
-        }
-        Task::Stress => stress::on_request(&options.problems[0]),
+    let (copy, purpose) = match task {
+        Task::Test | Task::WarmUp => return test::once(&options, shows_notes),
+        Task::Stress => return stress::on_request(&options.problems[0]),
+        Task::Submit { copy, in_spite_of_failures: true } => (copy, Purpose::InSpiteOfFailures),
+        Task::Submit { copy, .. } => (copy, Purpose::AfterASave),
+    };
+    let workspace = project::open()?;
+    let member = Member::named(&workspace, &options.problems[0])?;
+    member.forget_question();
+    let mut submission =
+        Submission::new(member, SubmitFile::of(member, &session), purpose, shows_notes);
+    let Some(mut prepared) = submission.judge_and_write(copy)? else { return Ok(false) };
+    if purpose == Purpose::InSpiteOfFailures {
+        return Ok(true);
     }
+    let has_passed = look_further(member, &mut submission, &mut prepared, &options, &session)?;
+    if let Some(bundle) = prepared.solution.bundle().filter(|_| !has_passed) {
+        submission.file.remind(Failed::Bundle(bundle))?;
+    }
+    Ok(has_passed)
 }
 
-/// Like the terminal's, but it holds warnings back, so that they stand beside `submit.rs`.
-struct ContestReporter {
-    terminal: Terminal,
-    /// With the key `b`, the user has just seen them.
-    shows_cases: bool,
-    warnings: Vec<String>,
-    does_not_compile: bool,
+/// Makes the next judging run the largest inputs, also if the solution has passed them before.
+pub fn forget_the_largest(session: &Path) {
+    let _ = fs::remove_dir_all(session.join("largest"));
 }
 
-impl Reporter for ContestReporter {
-    fn report(&mut self, event: Event) -> Result<()> {
-        self.does_not_compile |= matches!(event, Event::NotCompiled { .. });
-        match event {
-            Event::SolutionWarning { text } => self.warnings.push(text.to_owned()),
-            Event::Judged { .. } if !self.shows_cases => {}
-            other => self.terminal.report(other)?,
+/// The largest inputs and a short search. The user may be pasting meanwhile.
+fn look_further(
+    member: Member,
+    submission: &mut Submission,
+    prepared: &mut Prepared,
+    options: &Options,
+    session: &Path,
+) -> Result<bool> {
+    let Prepared { problem, solution, shape, .. } = &*prepared;
+    let (code, shape) =
+        (solution.bundle().map(|it| &it.text), shape.as_ref().map(|it| it.shape.text()));
+    // A case may refute an assumption, and a checker may have been edited.
+    let checker =
+        member.settings()?.referee(&member.folder())?.checker.map(|it| it.program.source_text());
+    let key =
+        digest((code, shape, problem.cases.small_inputs(), fs::read(member.manifest())?, checker));
+    let record = session.join("largest").join(format!("{key:x}"));
+    fs::create_dir_all(session.join("largest"))?;
+    let had_passed: Option<bool> = read_json(&record);
+    let mut run_largest = |prepared: &mut Prepared| {
+        atomic::replace(&record, "false")?;
+        let reporter = &mut submission.reporter;
+        let (workspace, tally) = (Some(member.workspace), Tally::default());
+        let mut judging = Judging { options, workspace, reporter, tally, scope: Scope::Everything };
+        judging.judge_largest_now(prepared)?;
+        let tally = judging.tally;
+        atomic::replace(
+            &record,
+            (!tally.has_failures() && tally.questions + tally.overflows == 0).to_string(),
+        )?;
+        anyhow::Ok(!tally.has_failures())
+    };
+    // If the solution is as it was, then it is the brute force that was saved, and the user is waiting for the search.
+    Ok(match had_passed {
+        None => run_largest(prepared)? && stress::briefly(member, prepared)?,
+        Some(had_passed) => {
+            stress::briefly(member, prepared)? && (had_passed || run_largest(prepared)?)
         }
-        Ok(())
-    }
-}
-
-struct Submission {
-    copy: bool,
-    in_spite_of_failures: bool,
-    reporter: ContestReporter,
-    session: PathBuf,
-}
-
-impl Submission {
-    fn judge(mut self, options: &Options) -> Result<bool> {
-        let workspace = project::open()?;
-        let member = Member::named(&workspace, &options.problems[0])?;
-        let reporter = &mut self.reporter;
-        let mut judging = Judging {
-            options,
-            workspace: Some(&workspace),
-            reporter,
-            tally: Tally::default(),
-            scope: Scope::AllButLargest,
-        };
-        let prepared = judging.judge_all()?;
-        let (tally, file) = (judging.tally, SubmitFile::of(member, &self.session));
-        let Some(bundle) = prepared.as_ref().and_then(|prepared| prepared.solution.bundle()) else {
-            let failed = if self.reporter.does_not_compile {
-                Failed::DoesNotCompile
-            } else {
-                Failed::Unknown
-            };
-            return file.remind(failed).map(|()| false);
-        };
-        if !bundle.seen.are_unchanged() {
-            // It was saved again meanwhile, and is about to be judged again.
-            return Ok(false);
-        }
-        if tally.has_failures() && !self.in_spite_of_failures {
-            file.remind(Failed::Bundle(bundle))?;
-            if tally.may_be_right_anyway() {
-                println!("if you think that it is right, press b to write submit.rs anyway");
-            }
-            return Ok(false);
-        }
-        if let Some(difference) =
-            bundle.facts.difference.as_ref().filter(|_| !self.in_spite_of_failures)
-        {
-            println!("error: {}", text::visible(difference));
-            file.remind(Failed::Unknown)?;
-            println!(
-                "the bundle may behave differently from your crates; press b to write submit.rs anyway"
-            );
-            return Ok(false);
-        }
-        file.write(bundle, tally.has_failures(), self.copy)?;
-        self.reporter
-            .warnings
-            .iter()
-            .for_each(|warning| println!("warning: {}", text::visible(warning)));
-        match prepared.filter(|_| !self.in_spite_of_failures) {
-            Some(prepared) => self.look_further(member, prepared, options),
-            None => Ok(true),
-        }
-    }
-
-    /// The largest inputs and a short search. The user may be pasting meanwhile.
-    fn look_further(
-        mut self,
-        member: Member,
-        mut prepared: Prepared,
-        options: &Options,
-    ) -> Result<bool> {
-        let mut judging = Judging {
-            options,
-            workspace: Some(member.workspace),
-            reporter: &mut self.reporter,
-            tally: Tally::default(),
-            scope: Scope::Everything,
-        };
-        judging.judge_largest_now(&mut prepared)?;
-        let has_passed = !judging.tally.has_failures() && stress::briefly(member, &prepared)?;
-        if let Some(bundle) = prepared.solution.bundle().filter(|_| !has_passed) {
-            SubmitFile::of(member, &self.session).remind(Failed::Bundle(bundle))?;
-        }
-        Ok(has_passed)
-    }
+    })
 }

@@ -10,7 +10,7 @@ mod shaped;
 
 use anyhow::{Result, anyhow};
 use cp_bundle::Workspace;
-pub use one_case::input_of;
+pub use one_case::{input_of, likeliest_case};
 pub use options::Options;
 pub use problem::Prepared;
 pub use rules::{Rules, build_all, ensure_interactor};

@@ -1,6 +1,9 @@
 //! Finding the one case that is to be run by hand.
 
-use anyhow::{Result, bail};
+use std::fs;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
 
 use super::options::meant_by;
 use super::shaped::largest_named;
@@ -9,6 +12,31 @@ use crate::project::kit::Kit;
 use crate::subject::cases::ShapeFile;
 use crate::support::text;
 use crate::verdict::problem::Problem;
+
+fn record_of_a_failure(problem: &Problem) -> Option<PathBuf> {
+    Some(problem.outputs.as_ref()?.with_file_name("failed-case"))
+}
+
+/// It only saves the user some typing, so it may well fail.
+pub(super) fn note_failure(problem: &Problem, case: &str) {
+    let Some(record) = record_of_a_failure(problem) else { return };
+    let _ = fs::create_dir_all(record.with_file_name("")).and_then(|()| fs::write(record, case));
+}
+
+/// The name and the input of the case that failed last, or else of the first.
+pub fn likeliest_case(member: &Member, problem: &Problem) -> Result<(String, String)> {
+    let failed = record_of_a_failure(problem).and_then(|record| fs::read_to_string(record).ok());
+    if let Some(found) =
+        failed.and_then(|name| Some((name.clone(), input_of(&name, member, problem).ok()?)))
+    {
+        return Ok(found);
+    }
+    let stored = problem.cases.find()?.cases;
+    let first = stored
+        .first()
+        .with_context(|| format!("there are no samples: {}", problem.cases.advice()))?;
+    Ok((first.name().to_owned(), first.load()?.0.input))
+}
 
 /// The input of the case that `test` shows under that name: a stored one, or one that is generated.
 pub fn input_of(name: &str, member: &Member, problem: &Problem) -> Result<String> {

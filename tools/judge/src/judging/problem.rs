@@ -1,13 +1,16 @@
 //! Judging one problem: building its programs, and running its cases.
 
+use std::cell::OnceCell;
+
 use anyhow::{Result, bail, ensure};
+use cp_shape::Shape;
 
 use super::reference::Reference;
-use super::{Judging, Options, Scope, Subject, build_all, ensure_interactor};
+use super::{Judging, Options, Scope, Subject, build_all, ensure_interactor, one_case};
 use crate::judging::report::Event;
 use crate::project::cargo::Built;
 use crate::project::kit::Kit;
-use crate::project::{Build, BuildError, Member};
+use crate::project::{Build, BuildError, Clues};
 use crate::run::arena::Arena;
 use crate::subject::cases::{Case, Found, ShapeFile, Stored, is_counter_example};
 use crate::subject::solution::Solution;
@@ -16,7 +19,7 @@ use crate::support::text;
 use crate::verdict::brute::Reply;
 use crate::verdict::explain::{self, Findings, Trial};
 use crate::verdict::problem::Problem;
-use crate::verdict::{Outcome, Verdict};
+use crate::verdict::{FailingTest, Outcome, Verdict};
 
 pub(super) const BY_THE_BRUTE_FORCE: &str = "the expected answer is the brute force's";
 
@@ -32,6 +35,10 @@ pub struct Prepared {
     most_stderr_bytes: u64,
     /// Explaining a TLE takes seconds, and the next would most likely have the same cause.
     has_had_a_tle: bool,
+    has_failed: bool,
+    has_come_close_to_the_memory: bool,
+    /// A guess, which is made when a failure first needs it.
+    layout: OnceCell<Option<Shape>>,
     /// The checker and the interactor, which must be kept while they are run.
     _opponents: Vec<Built>,
 }
@@ -63,6 +70,9 @@ impl<'a> Judging<'a> {
             problem,
             most_stderr_bytes: 0,
             has_had_a_tle: false,
+            has_failed: false,
+            has_come_close_to_the_memory: false,
+            layout: OnceCell::new(),
             solution,
             stored,
             kit,
@@ -180,6 +190,27 @@ impl<'a> Judging<'a> {
         })
     }
 
+    /// Counts a verdict. The first failure is noted for `debug`, and memory near the limit is told once.
+    pub(super) fn count(
+        &mut self,
+        prepared: &mut Prepared,
+        case: &Case,
+        outcome: &Outcome,
+    ) -> Result<()> {
+        let problem = &prepared.problem;
+        self.tally.count(&problem.name, &case.name, outcome.verdict);
+        if outcome.verdict.is_failure() && !std::mem::replace(&mut prepared.has_failed, true) {
+            one_case::note_failure(problem, &case.name);
+        }
+        let warning = explain::memory_warning(outcome.peak_kib, problem.limits);
+        match warning
+            .filter(|_| !std::mem::replace(&mut prepared.has_come_close_to_the_memory, true))
+        {
+            Some(warning) => self.warn(&format!("on {}, {warning}", case.name)),
+            None => Ok(()),
+        }
+    }
+
     /// A case with no answer gets the brute force's. One of our own that it refuses is illegal.
     fn judge_stored(
         &mut self,
@@ -209,16 +240,20 @@ impl<'a> Judging<'a> {
         case: &Case,
         is_answered_by_the_brute: bool,
     ) -> Result<()> {
-        let Prepared { problem, solution, arena, most_stderr_bytes, has_had_a_tle, .. } = prepared;
+        let Prepared { problem, solution, arena, .. } = prepared;
         let progress = spinner(&format!("running {}", text::visible(&case.name)));
         let mut outcome = problem.judge(arena, &solution.program, case)?;
         drop(progress);
+        let failing_test = prepared.failing_test(case, &outcome);
+        self.count(prepared, case, &outcome)?;
+        let Prepared { problem, solution, arena, most_stderr_bytes, has_had_a_tle, .. } = prepared;
         *most_stderr_bytes = outcome.stderr_bytes.max(*most_stderr_bytes);
         if is_answered_by_the_brute && outcome.verdict == Verdict::WrongAnswer {
             outcome.details.push(BY_THE_BRUTE_FORCE.to_owned());
         }
         explain::at_once(&mut outcome, problem, solution, case);
-        self.tally.count(&problem.name, &case.name, outcome.verdict);
+        outcome.details.extend(failing_test.as_ref().map(FailingTest::told));
+        outcome.failing_test = failing_test;
         let is_a_tle = outcome.verdict == Verdict::TimeLimit;
         let is_more_of_the_same = is_a_tle && *has_had_a_tle;
         *has_had_a_tle |= is_a_tle;
@@ -239,6 +274,17 @@ impl<'a> Judging<'a> {
 }
 
 impl Prepared {
+    /// With no shape of its own, the layout is guessed for this. Nothing is written.
+    fn failing_test(&mut self, case: &Case, outcome: &Outcome) -> Option<FailingTest> {
+        let Prepared { problem, solution, arena, shape, layout, .. } = self;
+        let trial =
+            Some(Trial { problem, solution, case, outcome }).filter(Trial::may_have_tests)?;
+        let guess = || Some(Clues::of_samples(problem.cases.sample_inputs()).shape()?.facts());
+        let layout =
+            shape.as_ref().map(|file| &file.facts).or_else(|| layout.get_or_init(guess).as_ref());
+        trial.failing_test(arena, layout.filter(|layout| layout.has_tests())?)
+    }
+
     fn complaint_about(&mut self, case: &Case) -> Result<Option<String>> {
         let Some(kit) = &mut self.kit else { return Ok(None) };
         let words = |complaint| {

@@ -173,11 +173,17 @@ impl Judging<'_> {
         drawing: Drawing,
         seen: &mut Seen,
     ) -> Result<()> {
+        let has_passed = !outcome.verdict.is_failure();
+        let is_a_question =
+            !has_passed && prepared.shape.as_ref().is_some_and(ShapeFile::has_unread_rules);
+        if is_a_question {
+            self.tally.questions += 1;
+        } else {
+            self.count(prepared, case, &outcome)?;
+        }
         let Prepared { problem, solution, arena, shape: Some(file), .. } = prepared else {
             return Ok(());
         };
-        let has_passed = !outcome.verdict.is_failure();
-        let is_a_question = !has_passed && file.has_unread_rules();
         let trial = Trial { problem, solution, case, outcome: &outcome };
         let overflow = has_passed.then(|| trial.overflow(arena)).flatten();
         explain::at_once(&mut outcome, problem, solution, case);
@@ -192,9 +198,6 @@ impl Judging<'_> {
                 0,
                 format!("{} if the statement allows this input", outcome.verdict.code()),
             );
-            self.tally.questions += 1;
-        } else {
-            self.tally.count(&problem.name, &case.name, outcome.verdict);
         }
         // Only the first that comes close is explained, since that takes seconds.
         let comes_close =

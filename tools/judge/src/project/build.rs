@@ -3,11 +3,12 @@
 use std::env::consts::EXE_SUFFIX;
 
 use std::fs;
+use std::process::Command;
 
 use crate::support::bundler::spinner;
 use crate::support::bundler::{Progress, Request, Scratch, ToolFailure};
 use crate::support::watchlist;
-use anyhow::{Context, Result, anyhow};
+use anyhow::{Context, Result, anyhow, ensure};
 
 use super::programs::make_runnable;
 use super::{Member, cargo};
@@ -16,6 +17,7 @@ use crate::run::system::stack_link_flags;
 use crate::subject::solution::{Origin, Solution};
 use crate::support::text;
 
+const OWN_STACK: &str = include_str!("../../injected/own_stack.rs");
 /// Enough for a compiler to have written its files.
 const ROOM_TO_COMPILE: u64 = 8 << 20;
 
@@ -30,6 +32,8 @@ pub enum Build<'a> {
     BundleToScore,
     /// Cargo's debug build, which is the quickest to get.
     Debug,
+    /// The same for an editor to start, which will not give it the judge's stack.
+    DebugWithItsOwnStack,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -64,7 +68,10 @@ impl<'a> Build<'a> {
             }
             Build::Bundle { judge } => member()?.bundled(judge, false, stack_kib),
             Build::BundleToScore => member()?.bundled(None, true, stack_kib),
-            Build::Debug => member()?.built_by_cargo(stack_kib),
+            Build::Debug => member()?.built_by_cargo(stack_kib, Vec::new()),
+            Build::DebugWithItsOwnStack => {
+                member()?.built_by_cargo(stack_kib, member()?.flags_for_a_stack(stack_kib)?)
+            }
         }
     }
 }
@@ -100,8 +107,41 @@ impl Member<'_> {
         Ok(self.ready(program, Origin::Bundle { bundle: Box::new(bundle), link_flags }, scratch))
     }
 
-    fn built_by_cargo(&self, stack_kib: u64) -> Result<Solution, BuildError> {
-        let profile = cargo::Profile::Debug(stack_link_flags(stack_kib, self.workspace.host()));
+    /// Linux is the one system whose linker has no say in the stack, so there the program gets code for that.
+    fn flags_for_a_stack(&self, stack_kib: u64) -> Result<Vec<String>> {
+        if !cfg!(target_os = "linux") {
+            return Ok(Vec::new());
+        }
+        let (source, object) = (
+            self.cache().join("own_stack.rs"),
+            self.cache().join(format!("own_stack-{stack_kib}.o")),
+        );
+        // The workspace may pin a Rust before 1.82, which knows only the older spellings.
+        let source_text = OWN_STACK
+            .replace("unsafe extern", "extern")
+            .replace("unsafe(no_mangle)", "no_mangle")
+            .replace("256 << 20", &format!("{stack_kib} << 10"));
+        fs::create_dir_all(self.cache())?;
+        fs::write(&source, source_text)?;
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2021", "--crate-type=lib", "--emit=obj", "-O", "-Awarnings"]);
+        let built =
+            rustc.arg(source).arg("-o").arg(&object).output().context("cannot run rustc")?;
+        ensure!(
+            built.status.success(),
+            "cannot give it the judge's stack\n{}",
+            String::from_utf8_lossy(&built.stderr)
+        );
+        Ok(vec![
+            format!("-Clink-arg={}", object.display()),
+            "-Clink-arg=-Wl,--wrap=main".to_owned(),
+        ])
+    }
+
+    fn built_by_cargo(&self, stack_kib: u64, flags: Vec<String>) -> Result<Solution, BuildError> {
+        let profile = cargo::Profile::Debug(
+            [stack_link_flags(stack_kib, self.workspace.host()), flags].concat(),
+        );
         let built = cargo::build(self.workspace, self.binary, &profile)
             .map_err(|error| self.blame(error))?;
         let origin =

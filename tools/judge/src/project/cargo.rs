@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::env::consts::EXE_SUFFIX;
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use crate::support::bundler::spinner;
@@ -75,6 +75,7 @@ pub fn build(workspace: &Workspace, binary: Binary, profile: &Profile) -> Result
     let program = scratch.join(format!("{name}{EXE_SUFFIX}"));
     fs::copy(&product, &program)
         .with_context(|| format!("cannot write {}", text::path(&program)))?;
+    copy_symbols(&product, scratch.path())?;
 
     let (sources, _) = read_dependencies(&product.with_extension("d")).unwrap_or_default();
     watchlist::settle(sources.iter().cloned(), []);
@@ -86,6 +87,15 @@ pub fn build(workspace: &Workspace, binary: Binary, profile: &Profile) -> Result
         .write(&libraries, Inputs::default())?;
     record.write(&(Freshness::new(Inputs::of(sources), packages), product), Inputs::default())?;
     Ok(Built { program, scratch })
+}
+
+/// On Windows they stand beside the `program`, which looks for them by that name.
+pub fn copy_symbols(program: &Path, folder: &Path) -> Result<()> {
+    let name =
+        format!("{}.pdb", program.file_stem().unwrap_or_default().display()).replace('-', "_");
+    let symbols = program.with_file_name(&name);
+    symbols.exists().then(|| fs::copy(symbols, folder.join(name))).transpose()?;
+    Ok(())
 }
 
 /// What Cargo says of a build that succeeded.

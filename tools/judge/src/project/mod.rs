@@ -6,6 +6,7 @@ mod compete;
 mod helpers;
 pub mod import;
 pub mod kit;
+mod pasted;
 mod problem;
 pub mod programs;
 pub mod question;
@@ -50,6 +51,17 @@ pub fn samples_folder(workspace: &Workspace, name: &str) -> PathBuf {
 /// The folder under `parent` for the problem `name`, which may be `PACKAGE/BINARY`.
 pub fn folder_of(name: &str, parent: PathBuf) -> PathBuf {
     name.split('/').fold(parent, |folder, step| folder.join(step))
+}
+
+/// A setting under `[workspace.metadata.judge]` whose value is a text.
+pub fn shared_setting<'a>(workspace: &'a Workspace, key: &str) -> Result<Option<&'a str>> {
+    let value = workspace.members().workspace_metadata["judge"].get(key);
+    let text = value.map(|value| {
+        value
+            .as_str()
+            .with_context(|| format!("`{key}` in [workspace.metadata.judge] must be text"))
+    });
+    text.transpose()
 }
 
 /// Where the judge keeps things between runs.

@@ -68,6 +68,7 @@ impl Member<'_> {
             referee: rules.referee.map_or_else(|| settings.referee(&self.folder()), Ok)?,
             case_rules,
             is_interactive: settings.interactive || is_interactive,
+            has_several_answers: settings.several_answers,
             notes: Vec::from_iter(settings.note),
             has_own_stack: own_stack.is_some(),
             has_own_time_limit: own_time.or(rules.time).is_some(),

@@ -3,21 +3,26 @@
 use std::num::NonZeroU32;
 use std::path::Path;
 
-use crate::support::bundler::Binary;
 use anyhow::{Context, Result, ensure};
 use serde::de::IgnoredAny;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use super::Member;
 use crate::run::program::Program;
+use crate::subject::cases;
+use crate::support::bundler::{Binary, atomic};
+use crate::support::text;
 use crate::verdict::referee::{Comparison, Convention, Opponent, Referee, Tolerance};
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields, rename_all = "kebab-case")]
 pub struct Settings {
-    // These are for the reader, the importer and the bundler.
-    title: Option<String>,
-    url: Option<String>,
+    pub title: Option<String>,
+    pub url: Option<String>,
+    /// A command that sends the bundle to the judge, in place of the browser.
+    pub submit: Option<String>,
+    // These are for the bundler.
     judge: Option<String>,
     bin: Option<IgnoredAny>,
     features: Option<IgnoredAny>,
@@ -36,6 +41,8 @@ pub struct Settings {
     pub interactive: bool,
     /// Shown before the verdicts: what the local judge cannot do for this problem, say.
     pub note: Option<String>,
+    /// The statement accepts any of several answers, so a WA may be none.
+    pub several_answers: bool,
     pub score: ScoreSettings,
 }
 
@@ -67,6 +74,8 @@ enum Compare {
     Tokens,
     Caseless,
     Float(f64),
+    Absolute(f64),
+    Relative(f64),
     Checker(String),
     Kattis(String),
 }
@@ -137,6 +146,12 @@ impl Settings {
             &Compare::Float(tolerance) => {
                 referee.comparison = Comparison::Float(Tolerance::both(tolerance))
             }
+            &Compare::Absolute(absolute) => {
+                referee.comparison = Comparison::Float(Tolerance { absolute, relative: 0.0 })
+            }
+            &Compare::Relative(relative) => {
+                referee.comparison = Comparison::Float(Tolerance { absolute: 0.0, relative })
+            }
             Compare::Checker(line) => referee.checker = opponent(line, Convention::Testlib)?,
             Compare::Kattis(line) => {
                 referee.checker = opponent(line, as_kattis(&self.checker_flags)?)?
@@ -155,5 +170,22 @@ impl Settings {
             Some(Interactor::Kattis { kattis, flags }) => opponent(kattis, as_kattis(flags)?)?,
         };
         Ok(referee)
+    }
+}
+
+impl Member<'_> {
+    /// Writes one of its settings, and leaves the rest of the manifest as it is.
+    pub fn set(&self, key: &str, setting: toml_edit::Item) -> Result<()> {
+        let path = self.manifest();
+        let mut manifest: toml_edit::DocumentMut =
+            cases::read(&path)?.parse().with_context(|| format!("in {}", text::path(&path)))?;
+        let mut table = manifest.as_item_mut();
+        for step in self.settings_table().split('.') {
+            let mut implicit = toml_edit::Table::new();
+            implicit.set_implicit(true);
+            table = table[step].or_insert(implicit.into());
+        }
+        table[key] = setting;
+        atomic::replace(&path, manifest.to_string())
     }
 }

@@ -2,16 +2,21 @@
 
 use std::fs;
 use std::path::PathBuf;
+use std::thread;
 
 use anyhow::{Result, anyhow, ensure};
 use cp_shape::Shape;
 use cp_shape::guess::{self, Code, Evidence, Reader};
 
 use super::Member;
+use super::import::start;
 use crate::subject::cases::{self, ShapeFile};
 use crate::support::bundler::atomic;
 use crate::support::{text, watchlist};
 use crate::verdict::problem::Problem;
+
+/// Following deeply nested code takes more than the 1 MiB that Windows gives the main thread.
+const STACK_BYTES: usize = 32 << 20;
 
 /// What a shape is guessed from, apart from a statement.
 pub struct Clues {
@@ -22,15 +27,35 @@ pub struct Clues {
 impl Clues {
     pub fn of(member: Option<&Member>, problem: &Problem) -> Result<Clues> {
         // With an interactor, the solution reads something other than the cases.
-        let reader =
-            member.filter(|_| problem.referee.interactor.is_none() && !problem.is_interactive);
+        let talks = problem.referee.interactor.is_some() || problem.is_interactive;
+        // The code that it starts with only repeats an earlier guess.
+        let reader = member.filter(|member| !talks && !start::is_untouched(member));
         let source = reader.map(|member| cases::read(member.source())).transpose()?;
         Ok(Clues { samples: problem.cases.sample_inputs(), source })
     }
 
-    fn with_evidence<T>(&self, statement: Option<&str>, work: impl FnOnce(Evidence) -> T) -> T {
+    pub fn of_samples(samples: Vec<String>) -> Clues {
+        Clues { samples, source: None }
+    }
+
+    fn with_evidence<T: Send>(
+        &self,
+        statement: Option<&str>,
+        work: impl FnOnce(Evidence) -> T + Send,
+    ) -> T {
         let samples = &Vec::from_iter(self.samples.iter().map(String::as_str));
-        work(Evidence { samples, source: self.source.as_deref(), statement })
+        let evidence = Evidence { samples, source: self.source.as_deref(), statement };
+        thread::scope(|scope| {
+            let worker = thread::Builder::new()
+                .stack_size(STACK_BYTES)
+                .spawn_scoped(scope, || work(evidence));
+            worker.expect("a thread starts").join().expect("a guess does not panic")
+        })
+    }
+
+    /// A guess from them alone, if there is one.
+    pub fn shape(&self) -> Option<Shape> {
+        Shape::parse(&self.guess(None).ok()?).ok()
     }
 
     /// The text of a shape.
@@ -50,7 +75,7 @@ impl Member<'_> {
             .ok()
             .map(|file| file.shape)
             .filter(|it| !it.is_empty());
-        own.or_else(|| Shape::parse(&clues.guess(None).ok()?).ok())
+        own.or_else(|| clues.shape())
     }
 
     pub fn reader(&self) -> Reader {

@@ -28,7 +28,18 @@ pub struct SubmitFile<'a> {
 struct Written {
     digest: u64,
     problem: String,
-    has_failed: bool,
+    #[serde(default)]
+    standing: Standing,
+}
+
+/// How a bundle has fared here.
+#[derive(Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub enum Standing {
+    #[default]
+    Passed,
+    Failed,
+    /// The user wants it all the same.
+    Overruled,
 }
 
 /// What is known about the code that a judging has just failed.
@@ -49,7 +60,7 @@ impl<'a> SubmitFile<'a> {
     }
 
     /// Writes the bundle, to the clipboard too if `copy`, and says so.
-    pub fn write(&self, bundle: &Bundle, has_failed: bool, copy: bool) -> Result<()> {
+    pub fn write(&self, bundle: &Bundle, standing: Standing, copy: bool) -> Result<()> {
         let SubmitFile { member, path, .. } = self;
         let is_source = Binary::at(member.workspace, path).is_some()
             || bundle.inputs.contains(&canonical(path));
@@ -68,14 +79,15 @@ impl<'a> SubmitFile<'a> {
                 text::path(&aside)
             );
         }
-        self.record(bundle, has_failed, old)?;
+        self.record(bundle, standing, old)?;
         atomic::replace(path, &bundle.text)?;
 
         let copied = copy
-            && bundle.copy_to_clipboard().inspect_err(|error| eprintln!("error: {error}")).is_ok();
+            && bundle.copy_to_clipboard().inspect_err(|error| eprintln!("note: {error}")).is_ok();
         let places =
             format!("{}{}", text::path(path), if copied { " and the clipboard" } else { "" });
-        let caveat = if has_failed { ", though this code failed here" } else { "" };
+        let caveat =
+            if standing != Standing::Passed { ", though this code failed here" } else { "" };
         let bold = anstyle::Style::new().bold();
         let Facts { size, edition, .. } = &bundle.facts;
         // The size comes first, as in "812 of 65535 bytes for codeforces".
@@ -103,16 +115,16 @@ impl<'a> SubmitFile<'a> {
         {
             let bold = anstyle::Style::new().bold();
             println!("{bold}{FILE} holds this very code, which has just failed{bold:#}");
-            return self.record(bundle, true, None);
+            return self.record(bundle, Standing::Failed, None);
         }
         match self.written() {
-            Some(Written { problem, has_failed, .. }) => {
+            Some(Written { problem, standing, .. }) => {
                 let which = match failed {
                     _ if problem != name => "",
                     Failed::Unknown => "what was last written for ",
                     Failed::Bundle(_) | Failed::DoesNotCompile => "an earlier version of ",
                 };
-                let caveat = if has_failed { ", which failed here" } else { "" };
+                let caveat = if standing != Standing::Passed { ", which failed here" } else { "" };
                 println!("{FILE} still holds {which}{problem}{caveat}");
             }
             None if self.path.exists() => {
@@ -121,6 +133,15 @@ impl<'a> SubmitFile<'a> {
             None => {}
         }
         Ok(())
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Nothing unless the file holds this very bundle.
+    pub fn standing_of(&self, bundle: &Bundle) -> Option<Standing> {
+        self.written().filter(|_| self.holds(bundle)).map(|written| written.standing)
     }
 
     fn holds(&self, bundle: &Bundle) -> bool {
@@ -134,8 +155,8 @@ impl<'a> SubmitFile<'a> {
     }
 
     /// The `old` text stays on record, in case we are stopped before the file is replaced.
-    fn record(&self, bundle: &Bundle, has_failed: bool, old: Option<Written>) -> Result<()> {
-        let new = Written { digest: digest(&bundle.text), problem: self.member.name(), has_failed };
+    fn record(&self, bundle: &Bundle, standing: Standing, old: Option<Written>) -> Result<()> {
+        let new = Written { digest: digest(&bundle.text), problem: self.member.name(), standing };
         let both = Vec::from_iter([new].into_iter().chain(old));
         atomic::replace(&self.record, serde_json::to_string(&both)?)
     }

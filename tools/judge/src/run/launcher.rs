@@ -11,7 +11,7 @@ use anyhow::{Context, Result};
 
 use super::supervised::{self, LINGER, Supervised, in_background};
 use super::{End, Job, Order, Run, StandIn, dialogue};
-use cp_kit::protocol::{receive, send};
+use crate::support::messages::{receive, send};
 
 /// Carries out the orders on standard input, and answers each on standard output.
 pub fn serve() -> Result<()> {

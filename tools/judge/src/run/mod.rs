@@ -27,7 +27,7 @@ use serde::{Deserialize, Serialize};
 pub use stand_in::{STAND_IN_COMMAND, StandIn, stand_in};
 
 use crate::run::program::Program;
-use cp_kit::protocol::{receive, send};
+use crate::support::messages::{receive, send};
 
 pub const LAUNCHER_COMMAND: &str = "internal-launcher";
 

@@ -46,6 +46,10 @@ impl Program {
         self
     }
 
+    pub fn with_words(self, change: impl Fn(&str) -> String) -> Program {
+        Program { words: self.words.iter().map(|word| change(word)).collect(), ..self }
+    }
+
     pub fn with_path(self, path: &Path) -> Program {
         self.with_argument(path.to_string_lossy())
     }
@@ -120,9 +124,12 @@ impl Program {
 
     pub fn command(&self) -> Command {
         // Platforms disagree on which folder a relative path starts from.
-        let is_path = self.name().contains(std::path::is_separator);
+        // And on Windows, people expect `a.exe` to be found in the folder that they are in.
+        let file = self.path_of(self.name());
+        let is_path =
+            self.name().contains(std::path::is_separator) || cfg!(windows) && file.is_file();
         let mut command =
-            Command::new(if is_path { self.path_of(self.name()) } else { self.name().into() });
+            Command::new(if is_path { Path::new(".").join(file) } else { self.name().into() });
         command.args(&self.words[1..]).env_remove("RUST_BACKTRACE").envs(&self.variables);
         if let Some(folder) = &self.folder {
             command.current_dir(folder);

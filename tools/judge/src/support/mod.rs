@@ -2,6 +2,7 @@
 
 pub mod bundler;
 pub mod interrupt;
+pub mod messages;
 pub mod snapshot;
 pub mod text;
 pub mod watchlist;

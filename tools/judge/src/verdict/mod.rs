@@ -84,6 +84,20 @@ pub struct Outcome {
     pub was_waiting: bool,
     /// Whether the checker or the interactor has rejected it by a panic.
     pub was_rejected_by_a_panic: bool,
+    pub failing_test: Option<FailingTest>,
+}
+
+/// The first of the several tests in one input that fails, with its part of each text.
+pub struct FailingTest {
+    /// From 1.
+    pub number: usize,
+    pub count: usize,
+    pub input: String,
+    pub expected: Option<String>,
+    pub output: String,
+    /// Where its part of the output starts, from 0.
+    pub first_line: usize,
+    pub depends_on_earlier_tests: bool,
 }
 
 impl Outcome {
@@ -111,6 +125,7 @@ impl Outcome {
             dialogue: None,
             was_waiting: false,
             was_rejected_by_a_panic: false,
+            failing_test: None,
         }
     }
 }

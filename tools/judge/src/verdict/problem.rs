@@ -11,8 +11,8 @@ use crate::run::arena::Arena;
 use crate::run::program::Program;
 use crate::subject::cases::{Case, Store};
 use crate::support::text;
-use crate::verdict::Outcome;
 use crate::verdict::referee::Referee;
+use crate::verdict::{Outcome, Verdict};
 
 const MOST_TRIALS_OF_AN_OPPONENT: usize = 8;
 pub const DEFAULT_LIMITS: Limits =
@@ -28,6 +28,8 @@ pub struct Problem {
     pub case_rules: BTreeMap<String, CaseRules>,
     /// Whether it cannot be judged without an interactor.
     pub is_interactive: bool,
+    /// Whether the statement accepts any of several answers.
+    pub has_several_answers: bool,
     /// To be shown before the verdicts.
     pub notes: Vec<String>,
     /// Whether the judge or the problem sets the stack. If not, it follows the memory limit.
@@ -54,6 +56,7 @@ impl Problem {
             name: "program".to_owned(),
             cases: Store::default(),
             is_interactive: false,
+            has_several_answers: false,
             notes: Vec::new(),
             has_own_stack: false,
             has_own_time_limit: false,
@@ -63,6 +66,12 @@ impl Problem {
             case_rules: BTreeMap::new(),
             outputs: None,
         }
+    }
+
+    /// Whether that verdict only says that the output is not the one answer that we know.
+    pub fn may_be_right_too(&self, verdict: Verdict) -> bool {
+        let is_compared = self.referee.checker.is_none() && self.referee.interactor.is_none();
+        verdict == Verdict::WrongAnswer && self.has_several_answers && is_compared
     }
 
     pub fn warnings(&self) -> Vec<String> {

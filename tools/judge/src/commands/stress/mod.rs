@@ -173,7 +173,7 @@ impl Stress<'_> {
         let seed = self.options.seed.unwrap_or_else(clock);
         let budget = self.options.trials.map_or(Budget::Time(self.options.seconds), Budget::Trials);
         let problem = self.problem;
-        let listener = &|event: Event| output::tell_event(&problem.name, event);
+        let listener = &|event: Event| output::tell_event(problem, event);
         let author = brute.map(|brute| &brute.author);
         match inputs.search(Brief {
             problem,
@@ -184,6 +184,9 @@ impl Stress<'_> {
             budget,
             listener,
         })? {
+            Finding::Failure(failure) if problem.may_be_right_too(failure.outcome.verdict) => {
+                self.ask_about_the_output(*failure).map(|()| true)
+            }
             Finding::Failure(failure) => {
                 self.tell_failure(*failure, inputs, author).map(|()| false)
             }

@@ -12,15 +12,17 @@ use crate::search::{Event, Failure, Record, Source};
 use crate::subject::cases::{Author, COUNTER_EXAMPLE, Case, ShapeFile, Store};
 use crate::support::text;
 use crate::verdict::explain;
+use crate::verdict::problem::Problem;
 use crate::verdict::{Outcome, Verdict};
 
 /// With these, a failure takes about 20 lines.
 const INPUT_LINES: usize = 10;
 const OUTPUT_LINES: usize = 3;
 
-pub fn tell_event(problem: &str, event: Event) {
+pub fn tell_event(problem: &Problem, event: Event) {
     match event {
-        Event::Failed { verdict, which } => println!("{verdict} {problem}: {which}"),
+        Event::Failed { verdict, .. } if problem.may_be_right_too(verdict) => {}
+        Event::Failed { verdict, which } => println!("{verdict} {}: {which}", problem.name),
         Event::Warning(text) => eprintln!("warning: {text}"),
     }
 }

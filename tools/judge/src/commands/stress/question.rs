@@ -10,6 +10,12 @@ use crate::subject::cases::{Author, ShapeFile};
 use crate::support::text;
 
 impl Stress<'_> {
+    /// With several right answers and no checker, an output that differs proves nothing.
+    pub(super) fn ask_about_the_output(&self, Failure { case, outcome }: Failure) -> Result<()> {
+        println!("? {}: {} unless this output is right too", self.problem.name, outcome.verdict);
+        self.show(&case, outcome, &mut self.evidence())
+    }
+
     pub(super) fn ask(
         &self,
         questions: Vec<Question>,

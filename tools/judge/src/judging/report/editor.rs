@@ -28,6 +28,10 @@ impl<'a> Editor<'a> {
         Editor { member, failures: 0, marked: HashSet::new() }
     }
 
+    pub fn print_error(&mut self, error: &anyhow::Error) {
+        self.print("not judged", &[format!("{error:#}")], None);
+    }
+
     /// An error at `place`, or else at `fn main`.
     fn print(&mut self, title: &str, details: &[String], place: Option<&Place>) {
         let file = place.map_or(self.member.source(), |place| &place.file);
@@ -86,6 +90,8 @@ impl Reporter for Editor<'_> {
                     self.print(&title, &[&outcome.details[..], &findings.details].concat(), place);
                 }
             }
+            // An editor drops standard error, and a solution that was not judged would look right.
+            Event::Error { error, .. } => self.print_error(error),
             other => print_message(&other, false),
         }
         Ok(())

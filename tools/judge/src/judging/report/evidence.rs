@@ -32,27 +32,38 @@ impl Evidence {
 
     pub fn show(&mut self, case: &Case, outcome: &Outcome) -> Result<()> {
         let stderr = outcome.stderr.trim_start_matches('\n');
-        section("input", text::head(&case.input, self.input_lines));
+        let (title, input, expected, output, first_line) = match &outcome.failing_test {
+            Some(test) => (
+                &*format!("input of test {}", test.number),
+                &test.input,
+                &test.expected,
+                &test.output,
+                test.first_line,
+            ),
+            None => ("input", &case.input, &case.expected, &outcome.output, 0),
+        };
+        section(title, text::head(input, self.input_lines));
         match &outcome.dialogue {
             Some(dialogue) => {
                 section("dialogue (> is yours)", text::tail(dialogue, 2 * self.input_lines))
             }
             None => {
-                let [in_answer, in_output] = outcome.differing_lines;
-                if let Some(expected) = &case.expected {
+                let [in_answer, in_output] =
+                    outcome.differing_lines.map(|line| line.saturating_sub(first_line));
+                if let Some(expected) = expected {
                     section("expected", text::lines_around(expected, in_answer, self.lines));
                 }
-                section("output", text::lines_around(&outcome.output, in_output, self.lines));
+                section("output", text::lines_around(output, in_output, self.lines));
             }
         }
         if !stderr.is_empty() {
             section("standard error", text::tail(stderr, STDERR_LINES));
         }
-        for (what, ending, whole, lines) in [
-            ("whole output", "stdout", &*outcome.output, self.lines),
-            ("rest of standard error", "stderr", stderr, STDERR_LINES),
+        for (what, ending, whole, shown, lines) in [
+            ("whole output", "stdout", &*outcome.output, &**output, self.lines),
+            ("rest of standard error", "stderr", stderr, stderr, STDERR_LINES),
         ] {
-            if text::is_cut(whole, lines) {
+            if text::is_cut(shown, lines) {
                 println!(
                     "  the {what} is in {}",
                     text::path(&self.keep(&case.name, ending, whole)?)

@@ -3,9 +3,9 @@
 use std::fs;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use cp_shape::guess::{Code, Reader};
-use toml_edit::{DocumentMut, InlineTable, value};
+use toml_edit::{InlineTable, value};
 
 use crate::project::{Clues, Helper, Member};
 use crate::subject::cases;
@@ -22,10 +22,11 @@ const BRUTE_HEADER: &str = "\
 #![allow(unused)]
 
 ";
-const OWN_READER: &str = r#"    let text = std::io::read_to_string(std::io::stdin()).unwrap();
-    let mut tokens = text.split_ascii_whitespace();
-    let mut next = || tokens.next().expect("the input ends too soon");
-"#;
+const OWN_READER: [&str; 3] = [
+    "let text = std::io::read_to_string(std::io::stdin()).unwrap();",
+    "let mut tokens = text.split_ascii_whitespace();",
+    r#"let mut next = || tokens.next().expect("the input ends too soon");"#,
+];
 
 /// Fails if the problem has that helper already.
 pub fn ensure_none(member: &Member, helper: Helper) -> Result<()> {
@@ -76,9 +77,9 @@ pub fn add(member: &Member, helper: Helper) -> Result<PathBuf> {
     let program = format!("examples/{}", path.file_name().unwrap_or_default().display());
     match helper {
         Helper::Checker => {
-            set(member, "compare", value(InlineTable::from_iter([("checker", program)])))?
+            member.set("compare", value(InlineTable::from_iter([("checker", program)])))?
         }
-        Helper::Interactor => set(member, "interactor", value(program))?,
+        Helper::Interactor => member.set("interactor", value(program))?,
         Helper::Brute | Helper::Generator => {}
     }
     Ok(path)
@@ -86,33 +87,33 @@ pub fn add(member: &Member, helper: Helper) -> Result<PathBuf> {
 
 /// A program that reads the whole input, and has yet to answer it.
 pub fn reading_program(code: Code, reader: Reader) -> String {
-    let (imports, start) = match reader {
-        Reader::Proconio => ("use proconio::input;\nuse proconio::marker::*;\n\n", ""),
-        Reader::Closure => ("", OWN_READER),
+    let imports = match reader {
+        Reader::Proconio => "use proconio::input;\nuse proconio::marker::*;\n\n",
+        Reader::Closure => "",
     };
-    format!("{imports}fn main() {{\n{start}{}}}\n", body(code, STILL_TO_DO))
+    format!("{imports}fn main() {{\n{}}}\n", indented(reading_lines(code, reader, STILL_TO_DO)))
 }
 
-/// The lines of `main` that read a test and then do `last`.
-fn body(Code { mut lines, has_tests }: Code, last: &str) -> String {
+/// The lines that read standard input, and do `last` after each test.
+pub(super) fn reading_lines(code: Code, reader: Reader, last: &str) -> Vec<String> {
+    let start = OWN_READER.into_iter().filter(|_| reader == Reader::Closure).map(str::to_owned);
+    start.chain(with_last(code, last)).collect()
+}
+
+fn with_last(Code { mut lines, has_tests }: Code, last: &str) -> Vec<String> {
     if has_tests {
         lines.extend([format!("    {last}"), "}".to_owned()]);
     } else {
         lines.push(last.to_owned());
     }
-    lines.iter().map(|line| format!("    {line}\n")).collect()
+    lines
 }
 
-fn set(member: &Member, key: &str, setting: toml_edit::Item) -> Result<()> {
-    let path = member.manifest();
-    let mut manifest: DocumentMut =
-        cases::read(&path)?.parse().with_context(|| format!("in {}", text::path(&path)))?;
-    let mut table = manifest.as_item_mut();
-    for step in member.settings_table().split('.') {
-        let mut implicit = toml_edit::Table::new();
-        implicit.set_implicit(true);
-        table = table[step].or_insert(implicit.into());
-    }
-    table[key] = setting;
-    atomic::replace(&path, manifest.to_string())
+/// The lines of a `main` that has its own `next`.
+fn body(code: Code, last: &str) -> String {
+    indented(with_last(code, last))
+}
+
+fn indented(lines: Vec<String>) -> String {
+    lines.iter().map(|line| format!("    {line}\n")).collect()
 }

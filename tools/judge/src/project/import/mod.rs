@@ -6,6 +6,7 @@ mod init;
 mod resend;
 mod scaffold;
 mod server;
+pub mod start;
 mod template;
 
 use std::path::PathBuf;
@@ -17,6 +18,8 @@ pub use init::init;
 pub use scaffold::{Details, Scaffold};
 pub use server::Server;
 
+use super::Clues;
+use crate::subject::cases;
 use crate::verdict::problem::interactor_advice;
 
 /// What came of one message from the browser.
@@ -31,7 +34,16 @@ pub struct Imported {
     pub note: Option<String>,
 }
 
-pub fn import(workspace: &Workspace, message: &Message) -> Result<Imported> {
+/// Fails if there is no such template.
+pub fn ensure_template(workspace: &Workspace, name: &str) -> Result<()> {
+    template::Template::named(super::root(workspace), name).map(drop)
+}
+
+pub fn import(
+    workspace: &Workspace,
+    message: &Message,
+    template: Option<&str>,
+) -> Result<Imported> {
     let details = message.details();
     let mut scaffolds = message
         .names()
@@ -40,11 +52,17 @@ pub fn import(workspace: &Workspace, message: &Message) -> Result<Imported> {
         .find(|(scaffold, is_unique)| !scaffold.exists() || *is_unique || scaffold.holds(&details))
         .context("no name is free")?;
     let is_new = !scaffold.exists();
-    if is_new {
-        scaffold.create(None, &details)?;
-    }
     // The sample of an interactive problem is a dialogue, and no input for anything.
     let tests = if details.is_interactive { &[][..] } else { &message.tests };
+    if is_new {
+        let clues =
+            Clues::of_samples(tests.iter().map(|test| cases::clean(test.input.clone())).collect());
+        scaffold.create(
+            template.filter(|_| !details.is_interactive),
+            &details,
+            clues.shape().as_ref(),
+        )?;
+    }
     let (added, changes) = resend::merge(&scaffold, &details, tests)?;
     let mut note =
         details.is_interactive.then(|| interactor_advice(&scaffold.name)).or(details.note);

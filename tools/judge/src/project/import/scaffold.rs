@@ -6,9 +6,11 @@ use std::path::{Path, PathBuf};
 use crate::support::bundler::{Scratch, atomic};
 use anyhow::{Context, Result, bail, ensure};
 use cp_bundle::{Judge, Workspace};
+use cp_shape::Shape;
 use toml_edit::{DocumentMut, Item, value};
 
 use super::init::usual_dependency;
+use super::start;
 use super::template::Template;
 use crate::project;
 use crate::subject::cases;
@@ -130,7 +132,12 @@ impl<'a> Scaffold<'a> {
     }
 
     /// The package appears whole or not at all, since half of one would break every build.
-    pub fn create(&self, template: Option<&str>, details: &Details) -> Result<()> {
+    pub fn create(
+        &self,
+        template: Option<&str>,
+        details: &Details,
+        shape: Option<&Shape>,
+    ) -> Result<()> {
         let root = project::root(self.workspace);
         ensure!(
             self.root_manifest()?.get("workspace").and_then(|table| table.get("members")).is_some(),
@@ -138,9 +145,9 @@ impl<'a> Scaffold<'a> {
              or make a workspace with `cp-judge init DIR`",
             self.name
         );
-        let name =
-            template.unwrap_or(if details.is_interactive { "interactive" } else { "problem" });
-        let template = Template::named(root, name)?;
+        let usual = project::shared_setting(self.workspace, "template")?.unwrap_or("problem");
+        let name = template.unwrap_or(if details.is_interactive { "interactive" } else { usual });
+        let template = Template::named(root, name)?.reading(shape);
         let title = details.title.as_deref().unwrap_or(&self.name);
         let mut files = template
             .render(&self.name, &[("title", title), ("url", details.url.as_deref().unwrap_or(""))]);
@@ -156,11 +163,12 @@ impl<'a> Scaffold<'a> {
 
         let staging = Scratch::inside(root)?;
         let staged = staging.join(&self.name);
-        for (path, text) in files {
-            fs::create_dir_all(staged.join(&path).with_file_name(""))?;
-            fs::write(staged.join(&path), text)
+        for (path, text) in &files {
+            fs::create_dir_all(staged.join(path).with_file_name(""))?;
+            fs::write(staged.join(path), text)
                 .with_context(|| format!("cannot write {}", path.display()))?;
         }
+        start::record(&staged, name, &files)?;
         fs::create_dir_all(root.join("crates"))?;
         fs::rename(&staged, &self.folder)
             .with_context(|| format!("cannot create {}", text::path(&self.folder)))?;
@@ -171,6 +179,28 @@ impl<'a> Scaffold<'a> {
             );
         }
         Ok(fs::create_dir_all(&self.samples)?)
+    }
+
+    /// Gives the existing package those dependencies of a template's `manifest` that it lacks.
+    pub(super) fn add_dependencies_of(&self, manifest: &str, is_built_in: bool) -> Result<()> {
+        let parsed = manifest.parse().context("in the template's Cargo.toml.in")?;
+        let wanted: DocumentMut =
+            self.manifest(parsed, is_built_in, &Details::default())?.parse()?;
+        let path = self.folder.join("Cargo.toml");
+        let old = cases::read(&path)?;
+        let mut own: DocumentMut = old.parse()?;
+        for (name, entry) in
+            wanted.get("dependencies").and_then(Item::as_table_like).iter().flat_map(|it| it.iter())
+        {
+            own.entry("dependencies").or_insert_with(toml_edit::table)[name]
+                .or_insert(entry.clone());
+        }
+        atomic::replace(&path, own.to_string())?;
+        // A package that does not fit would break every build of the workspace.
+        Workspace::open(Some(&path)).map(drop).or_else(|error| {
+            atomic::replace(&path, old)?;
+            bail!("the template does not fit this workspace\n{error:#}")
+        })
     }
 
     fn root_manifest(&self) -> Result<DocumentMut> {

@@ -4,6 +4,10 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
 
+use cp_shape::Shape;
+use cp_shape::guess::{Code, Evidence, Reader};
+
+use super::helpers;
 use crate::subject::cases;
 
 macro_rules! built_in {
@@ -20,8 +24,23 @@ const BUILT_IN: &[(&str, &[(&str, &str)])] = built_in! {
     "kit": "examples/{{name}}-kit.rs";
 };
 
+const INPUT: &str = "{{input}}";
+/// What stands for it where the layout is not known.
+const USUAL_INPUT: &str = "input! {\n    n: usize,\n}\ntodo!(\"solve for {n}\");";
+const USUAL_GRID: &str = "\
+// For a map of letters, read `rows: [Chars; height]`.
+input! {
+    height: usize,
+    width: usize,
+    rows: [[i64; width]; height],
+}
+let grid = Grid::from_vec(Shape { height, width }, rows.concat());
+todo!(\"solve a grid of {:?}\", grid.shape());";
+
 pub struct Template {
     pub is_built_in: bool,
+    /// The lines that read the input.
+    input: String,
     files: Vec<(String, String)>,
 }
 
@@ -35,7 +54,8 @@ impl Template {
             })?;
             let files =
                 files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
-            return Ok(Template { is_built_in: true, files });
+            let input = if name == "grid" { USUAL_GRID } else { USUAL_INPUT }.to_owned();
+            return Ok(Template { is_built_in: true, input, files });
         }
         let mut files = Vec::new();
         for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
@@ -45,12 +65,24 @@ impl Template {
                 files.push((inside.to_owned(), cases::read(&path)?));
             }
         }
-        Ok(Template { is_built_in: false, files })
+        Ok(Template { is_built_in: false, input: USUAL_INPUT.to_owned(), files })
+    }
+
+    /// The same, with code that reads an input of that shape.
+    pub fn reading(self, shape: Option<&Shape>) -> Template {
+        let Some(shape) = shape else { return self };
+        let has_proconio =
+            |(path, text): &(String, String)| path == "Cargo.toml" && text.contains("proconio");
+        let reader =
+            if self.files.iter().any(has_proconio) { Reader::Proconio } else { Reader::Closure };
+        let code = Code::reading(shape, reader, Evidence::default());
+        Template { input: helpers::reading_lines(code, reader, "todo!();").join("\n"), ..self }
     }
 
     /// Each file's path and text, with `{{key}}` replaced. A path takes only the name.
     pub fn render(&self, name: &str, values: &[(&str, &str)]) -> Vec<(PathBuf, String)> {
         let fill_in = |(path, text): &(String, String)| {
+            let text = String::from_iter(text.lines().map(|line| self.with_input(line) + "\n"));
             let text = text.replace("{{name}}", name);
             // The manifest gets its values as TOML, never as text.
             let values = if path == "Cargo.toml" { &[] } else { values };
@@ -60,6 +92,12 @@ impl Template {
             )
         };
         self.files.iter().map(fill_in).collect()
+    }
+
+    /// Each line of the code is indented like the line that asks for it.
+    fn with_input(&self, line: &str) -> String {
+        let indentation = &line[..line.len() - line.trim_start().len()];
+        line.replace(INPUT, &self.input.replace('\n', &format!("\n{indentation}")))
     }
 }
 

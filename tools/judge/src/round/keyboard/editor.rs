@@ -3,25 +3,30 @@
 use std::io::{self, Write};
 use std::time::Duration;
 
-use crossterm::event::{
-    self, DisableBracketedPaste, EnableBracketedPaste, Event, KeyCode, KeyModifiers,
-};
+use crossterm::event::{self, Event, KeyCode, KeyModifiers};
 use crossterm::terminal::{self, Clear, ClearType};
 use crossterm::{cursor, execute};
 use tui_input::Input;
 use tui_input::backend::crossterm::EventHandler;
 
-use super::{PASTE_GAP, Text, next_event};
+use super::{PASTE_GAP, Text, mark_pastes, next_event};
 use crate::subject::cases;
 use crate::support::{interrupt, text};
+
+/// For a command that reads no other keys. The terminal's own editing of a line would not do: on
+/// macOS it holds 1,024 bytes, and on Windows it has no Ctrl-D.
+pub fn read_at_a_terminal(kind: Text) -> io::Result<Option<String>> {
+    mark_pastes(true);
+    let text = read(kind);
+    mark_pastes(false);
+    text
+}
 
 /// Nothing if the user cancels.
 pub fn read(kind: Text) -> io::Result<Option<String>> {
     terminal::enable_raw_mode()?;
-    let text =
-        execute!(io::stderr(), EnableBracketedPaste).and_then(|()| Editor::default().run(kind));
+    let text = Editor::default().run(kind);
     terminal::disable_raw_mode()?;
-    execute!(io::stderr(), DisableBracketedPaste)?;
     text
 }
 

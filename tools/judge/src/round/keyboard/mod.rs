@@ -1,15 +1,18 @@
 //! Keys and pasted text from standard input. Waiting for a key never blocks the caller for long.
 
 mod editor;
+mod events;
 
 use std::io::{self, BufRead, IsTerminal};
 use std::sync::mpsc::{self, Receiver, RecvTimeoutError};
 use std::time::Duration;
 
-use crossterm::event::{self, Event, KeyCode};
+use crossterm::event::{Event, KeyCode, KeyModifiers};
+pub use editor::read_at_a_terminal;
+use events::{mark_pastes, next_event};
 
 use crate::run::system::KeyByKey;
-use crate::subject::cases::ANSWER_MARK;
+use crate::subject::cases::{self, ANSWER_MARK};
 use crate::support::interrupt;
 
 /// Keys that follow each other this closely were pasted, and not typed.
@@ -19,7 +22,10 @@ const ESCAPE: char = '\x1b';
 
 pub enum Key {
     Letter(char),
-    /// Text that was pasted, or a key such as an arrow. Its letters are no commands.
+    Tab,
+    /// A paste that the terminal has marked as one.
+    Paste(String),
+    /// Any other paste, or a key such as an arrow. Its letters are no commands.
     Other,
 }
 
@@ -43,11 +49,12 @@ impl Keyboard {
     /// The terminal is as it was found once this is dropped.
     pub fn open() -> Keyboard {
         if let Some(terminal) = KeyByKey::start() {
+            mark_pastes(true);
             return Keyboard::Terminal(terminal);
         }
         let (sender, lines) = mpsc::channel();
         // A job in the background that reads its terminal is stopped.
-        if cfg!(windows) || !io::stdin().is_terminal() {
+        if !io::stdin().is_terminal() {
             std::thread::spawn(move || {
                 let mut lines = io::stdin().lock().split(b'\n').map_while(Result::ok);
                 lines.try_for_each(|line| sender.send(String::from_utf8_lossy(&line).into_owned()))
@@ -61,13 +68,31 @@ impl Keyboard {
         let letter = |letter: char| Key::Letter(letter.to_ascii_lowercase());
         match self {
             Keyboard::Terminal(terminal) => {
-                terminal.renew();
-                let first = next_event(patience)?;
-                // People do press Enter after a letter.
-                let others = std::iter::from_fn(|| next_event(PASTE_GAP)).count();
-                match first.as_key_event().map(|key| key.code) {
-                    Some(KeyCode::Char(typed)) if others <= 1 => Some(letter(typed)),
-                    Some(KeyCode::Enter) if others == 0 => None,
+                if terminal.renew() {
+                    mark_pastes(true);
+                }
+                let mut burst = vec![next_event(patience)?];
+                // A key that follows a marked paste is the user's own, so the burst ends there.
+                while !burst.last().is_some_and(Event::is_paste)
+                    && let Some(event) = next_event(PASTE_GAP)
+                {
+                    burst.push(event);
+                }
+                let is_plain =
+                    |modifiers: KeyModifiers| (modifiers - KeyModifiers::SHIFT).is_empty();
+                match &burst[..] {
+                    [.., Event::Paste(text)] => Some(Key::Paste(cases::clean(text.clone()))),
+                    // People do press Enter after a letter.
+                    [Event::Key(key)] | [Event::Key(key), _] => match key.code {
+                        KeyCode::Char(typed) if is_plain(key.modifiers) => Some(letter(typed)),
+                        // On Windows, Ctrl-C is a key like any other while single keys are read.
+                        KeyCode::Char('c') if key.modifiers == KeyModifiers::CONTROL => {
+                            Some(Key::Letter('q'))
+                        }
+                        KeyCode::Tab => Some(Key::Tab),
+                        KeyCode::Enter if burst.len() == 1 => None,
+                        _ => Some(Key::Other),
+                    },
                     _ => Some(Key::Other),
                 }
             }
@@ -115,11 +140,10 @@ impl Text {
     }
 }
 
-/// A key or a paste, if one comes in time.
-fn next_event(patience: Duration) -> Option<Event> {
-    let Ok(is_ready) = event::poll(patience) else {
-        std::thread::sleep(patience);
-        return None;
-    };
-    is_ready.then(event::read)?.ok().filter(|event| !event.is_resize())
+impl Drop for Keyboard {
+    fn drop(&mut self) {
+        if let Keyboard::Terminal(_) = self {
+            mark_pastes(false);
+        }
+    }
 }

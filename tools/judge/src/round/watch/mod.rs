@@ -6,7 +6,7 @@ mod problems;
 mod worker;
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant, SystemTime};
 
 use crate::support::bundler::{Scratch, modified};
@@ -96,6 +96,27 @@ impl Watcher {
             members.iter().max_by_key(|member| modified(member.source())).map(Member::name)
         };
         self.current().map(str::to_owned).or_else(newest)
+    }
+
+    /// The one after the current, by name. The first follows the last.
+    pub fn next_problem(&self) -> Option<String> {
+        let later = self.entries.keys().find(|name| Some(name.as_str()) > self.current());
+        later.or(self.entries.keys().next()).cloned()
+    }
+
+    /// Makes it the current problem without judging it, also if we have just written its source.
+    pub fn turn_to(&mut self, name: &str) {
+        (self.running, self.due) = (None, Vec::new());
+        if let Some(entry) = self.entries.get_mut(name) {
+            entry.own.renew();
+            entry.depends_on = Watchlist::default();
+        }
+        self.focus.set(name);
+    }
+
+    /// A folder that lasts as long as this does.
+    pub fn session(&self) -> &Path {
+        self.session.path()
     }
 
     pub fn is_busy(&self) -> bool {
@@ -221,7 +242,7 @@ impl Watcher {
         !names.is_empty()
     }
 
-    fn refresh_list(&mut self) {
+    pub fn refresh_list(&mut self) {
         let Some(list) = &mut self.list else { return };
         let (last_opened, was_broken) = (list.opened_at, list.is_broken());
         match list

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use crate::judging::Options;
 use crate::run::system;
+use crate::support::messages::{receive, send};
 use crate::support::watchlist::{self, Watchlist};
-use cp_kit::protocol::{receive, send};
 
 pub const WORKER_COMMAND: &str = "internal-worker";
 

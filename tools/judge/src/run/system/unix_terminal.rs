@@ -26,13 +26,13 @@ impl KeyByKey {
         Some(KeyByKey { found, wanted })
     }
 
-    /// After Ctrl-Z and `fg`, the shell has put its own mode back.
-    pub fn renew(&self) {
+    /// After Ctrl-Z and `fg`, the shell has put its own mode back. Returns whether it had.
+    pub fn renew(&self) -> bool {
         let is_undone =
             tcgetattr(io::stdin()).is_ok_and(|now| now.local_modes.contains(LocalModes::ICANON));
-        if is_undone && !is_in_the_background() {
-            let _ = tcsetattr(io::stdin(), OptionalActions::Now, &self.wanted);
-        }
+        is_undone
+            && !is_in_the_background()
+            && tcsetattr(io::stdin(), OptionalActions::Now, &self.wanted).is_ok()
     }
 }
 

@@ -1,18 +1,16 @@
 //! Processes on Windows. Each program is in a job object, which one call stops.
 
-use std::io;
+use std::io::{self, IsTerminal};
 use std::os::windows::io::{AsHandle, AsRawHandle, FromRawHandle, OwnedHandle};
 use std::os::windows::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 use std::time::Duration;
 
+use crossterm::terminal;
 use windows_sys::Win32::Foundation::{
     HANDLE, INVALID_HANDLE_VALUE, STATUS_ACCESS_VIOLATION, STATUS_ILLEGAL_INSTRUCTION,
     STATUS_INTEGER_DIVIDE_BY_ZERO, STATUS_STACK_BUFFER_OVERRUN, STATUS_STACK_OVERFLOW,
-};
-use windows_sys::Win32::System::Diagnostics::ToolHelp::{
-    CreateToolhelp32Snapshot, TH32CS_SNAPTHREAD, THREADENTRY32, Thread32First, Thread32Next,
 };
 use windows_sys::Win32::System::JobObjects::{
     AssignProcessToJobObject, CreateJobObjectW, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
@@ -24,7 +22,7 @@ use windows_sys::Win32::System::JobObjects::{
 use windows_sys::Win32::System::ProcessStatus::{GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
     CREATE_NEW_PROCESS_GROUP, CREATE_SUSPENDED, GetCurrentProcess, GetExitCodeProcess, INFINITE,
-    OpenThread, ResumeThread, THREAD_SUSPEND_RESUME, WaitForSingleObject,
+    WaitForSingleObject,
 };
 
 use super::Usage;
@@ -51,7 +49,7 @@ impl Process {
             check(unsafe {
                 AssignProcessToJobObject(job.as_raw_handle(), process.as_raw_handle())
             })?;
-            resume(child.id())?;
+            resume(&process)?;
             Ok(Process { process, job })
         });
         if started.is_err() {
@@ -129,19 +127,17 @@ fn new_job() -> io::Result<OwnedHandle> {
     Ok(job)
 }
 
-/// std does not hand out a child's first thread, so it is looked up among all.
-fn resume(process: u32) -> io::Result<()> {
-    let mut entry =
-        THREADENTRY32 { dwSize: size_of::<THREADENTRY32>() as u32, ..Default::default() };
-    // SAFETY: the handles are open while they are used, and `entry` states its own size.
-    unsafe {
-        let threads = owned(CreateToolhelp32Snapshot(TH32CS_SNAPTHREAD, 0))?;
-        check(Thread32First(threads.as_raw_handle(), &mut entry))?;
-        while entry.th32OwnerProcessID != process {
-            check(Thread32Next(threads.as_raw_handle(), &mut entry))?;
-        }
-        let thread = owned(OpenThread(THREAD_SUSPEND_RESUME, 0, entry.th32ThreadID))?;
-        check(i32::from(ResumeThread(thread.as_raw_handle()) != u32::MAX))
+/// std does not hand out a child's first thread, and looking it up means listing every thread of the
+/// system. This call of ntdll is not documented, but every Windows since XP has it.
+fn resume(process: &OwnedHandle) -> io::Result<()> {
+    #[link(name = "ntdll")]
+    unsafe extern "system" {
+        fn NtResumeProcess(process: HANDLE) -> i32;
+    }
+    // SAFETY: the handle is open.
+    match unsafe { NtResumeProcess(process.as_raw_handle()) } {
+        0.. => Ok(()),
+        status => Err(io::Error::other(format!("it cannot be resumed (status {status:#X})"))),
     }
 }
 
@@ -215,13 +211,25 @@ pub fn status_as_in_a_shell(status: std::process::ExitStatus) -> u8 {
     status.code().and_then(|code| u8::try_from(code).ok()).unwrap_or(1)
 }
 
-/// The console keeps its mode, so a key is followed by Enter.
+/// While it lives, the console hands over each key as it is pressed, and does not echo it. Its raw
+/// mode leaves the output alone, so other processes can go on printing.
 pub struct KeyByKey;
 
 impl KeyByKey {
+    /// Nothing unless standard input is a console.
     pub fn start() -> Option<KeyByKey> {
-        None
+        (io::stdin().is_terminal() && terminal::enable_raw_mode().is_ok()).then(|| KeyByKey)
     }
 
-    pub fn renew(&self) {}
+    /// Typing a case or a statement ends by putting the usual mode back. Returns whether it had.
+    pub fn renew(&self) -> bool {
+        terminal::is_raw_mode_enabled().is_ok_and(|is_raw| !is_raw)
+            && terminal::enable_raw_mode().is_ok()
+    }
+}
+
+impl Drop for KeyByKey {
+    fn drop(&mut self) {
+        let _ = terminal::disable_raw_mode();
+    }
 }

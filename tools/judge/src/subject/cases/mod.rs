@@ -125,7 +125,7 @@ pub fn read(path: &Path) -> Result<String> {
 pub fn decode(bytes: &[u8]) -> Result<String> {
     ensure!(bytes.len() as u64 <= MAX_FILE_BYTES, "it is over {} MiB", MAX_FILE_BYTES >> 20);
     let (text, encoding, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    ensure!(!is_malformed, "it is not valid {}", encoding.name());
+    ensure!(!is_malformed, "it is not valid {}; save it as UTF-8", encoding.name());
     Ok(clean(text.into_owned()))
 }
 

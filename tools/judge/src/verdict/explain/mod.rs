@@ -1,6 +1,7 @@
 //! Finding out more about a failure than its verdict says.
 
 mod curve;
+mod failing_test;
 mod growth;
 mod panic;
 mod places;
@@ -48,6 +49,12 @@ pub struct Trial<'a> {
 /// Adds what can be told at once, and puts the user's own places in place of the bundle's.
 pub fn at_once(outcome: &mut Outcome, problem: &Problem, solution: &Solution, case: &Case) {
     outcome.details.extend(near_miss(outcome, problem, case).unwrap_or_default());
+    if problem.may_be_right_too(outcome.verdict) {
+        let advice = format!("`cp-judge new {} --checker` starts a checker", problem.name);
+        outcome.details.push(format!(
+            "the statement accepts any of several answers, so this may be right: {advice}"
+        ));
+    }
     if outcome.verdict == Verdict::RuntimeError {
         match Panic::within(&outcome.stderr, solution) {
             Some(panic) => {
@@ -67,6 +74,14 @@ pub fn at_once(outcome: &mut Outcome, problem: &Problem, solution: &Solution, ca
     }
     if outcome.was_waiting {
         outcome.details.extend(waiting_hints(problem, &solution.source));
+    } else if outcome.verdict == Verdict::TimeLimit
+        && outcome.cpu < outcome.time / 2
+        && outcome.dialogue.is_none()
+    {
+        let cpu = outcome.cpu.as_millis();
+        outcome
+            .details
+            .push(format!("it had the processor for only {cpu} ms: is the machine busy?"));
     } else if outcome.verdict == Verdict::TimeLimit
         && matches!(solution.origin, Origin::Cargo { .. })
     {
@@ -97,6 +112,13 @@ fn near_miss(outcome: &Outcome, problem: &Problem, case: &Case) -> Option<Vec<St
             format!("  compare = {setting}"),
         ],
     })
+}
+
+/// Another system or compiler may well take a tenth more.
+pub fn memory_warning(peak_kib: u64, limits: Limits) -> Option<String> {
+    let (peak, limit) = (peak_kib >> 10, limits.memory_kib >> 10);
+    let is_close = peak_kib > limits.memory_kib / 10 * 9 && peak_kib <= limits.memory_kib;
+    is_close.then(|| format!("it takes {peak} MiB, which is close to the limit of {limit} MiB"))
 }
 
 /// Warnings for a solution that has passed. A judge ignores standard error, but writing takes time.
@@ -164,7 +186,7 @@ impl Trial<'_> {
 
     /// The function that has filled the stack.
     fn recursion(&self) -> Option<Findings> {
-        let stack = stacks::sample(self, self.roomy_limits())?.at_abort?;
+        let stack = stacks::sample(self, self.roomy_limits()).ok()?.at_abort?;
         let (frame, repeats) = profile::deepest_call(&stack)?;
         let (name, place) = (text::visible(&frame.short_name()), frame.place.clone()?);
         let line = match repeats {

@@ -23,7 +23,8 @@ impl Trial<'_> {
         let limits =
             Limits { time: self.outcome.time.min(LONGEST_SAMPLING), ..self.roomy_limits() };
         let (measured, spot) = thread::scope(|scope| {
-            let spot = scope.spawn(|| HotSpot::of(&stacks::sample(self, limits)?.ticks));
+            let spot =
+                scope.spawn(|| stacks::sample(self, limits).map(|it| HotSpot::of(&it.ticks)));
             let measured = drawing.and_then(|drawing| growth::measure(self, drawing, arena));
             (measured, spot.join().expect("sampling does not panic"))
         });
@@ -35,7 +36,10 @@ impl Trial<'_> {
                 findings.growth = Some((exponent * 100.0).round() / 100.0);
             }
         }
-        if let Some(spot) = spot {
+        if let Err(Some(why)) = spot {
+            findings.details.push(format!("the slow line is not known: {why}"));
+        }
+        if let Ok(Some(spot)) = spot {
             let first_part = format!("the first {} s", limits.time.as_secs_f64());
             let whole = match findings.details.is_empty() {
                 _ if self.outcome.time > limits.time + limits.time / 4 => &first_part,

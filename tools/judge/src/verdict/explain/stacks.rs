@@ -12,7 +12,9 @@ use crate::run::arena::Arena;
 use crate::subject::solution::Solution;
 use crate::support::bundler::Place;
 
-const SAMPLER: &str = include_str!("../../../examples/sampler.rs");
+const SAMPLER: &str = include_str!("../../../injected/sampler.rs");
+const LIBRARY: &str = "cp-judge-sampler.so";
+const FOLDERS: &str = "LD_LIBRARY_PATH";
 const RECORDS: &str = "stacks";
 
 /// A call in progress. One that was inlined counts too.
@@ -34,24 +36,32 @@ pub struct Samples {
     pub at_abort: Option<Stack>,
 }
 
-/// Runs the case again. Nothing if this system cannot sample it.
-pub fn sample(trial: &Trial, limits: Limits) -> Option<Samples> {
+/// Runs the case again. An error says why that cannot be sampled, unless it is no surprise.
+pub fn sample(trial: &Trial, limits: Limits) -> Result<Samples, Option<&'static str>> {
     if !cfg!(all(target_os = "linux", target_pointer_width = "64")) {
-        return None;
+        return Err(trial.solution.bundle().map(|_| "that needs 64-bit Linux"));
     }
-    let program = trial.solution.with_lines()?;
-    let mut arena = Arena::new().ok()?;
-    let (sampler, records) = (build_sampler(&arena)?, arena.put(RECORDS, "").ok()?);
+    let program = trial.solution.with_lines().ok_or(None)?;
+    let mut arena = Arena::new().map_err(|_| None)?;
+    let folder = build_sampler(&arena).ok_or("the sampler needs a rustc of 1.82 or later")?;
+    // `LD_PRELOAD` takes a space for the end of a path, and the list of folders only a colon.
+    let known = std::env::var_os(FOLDERS).filter(|it| !it.is_empty());
+    let folders = std::env::join_paths(
+        [folder].into_iter().chain(known.iter().flat_map(std::env::split_paths)),
+    );
+    let folders = folders.map_err(|_| "the temporary folder has a colon in its path")?;
+    let records = arena.put(RECORDS, "").map_err(|_| None)?;
     let sampled = program
         .clone()
-        .with_variable("LD_PRELOAD", sampler.to_str()?)
-        .with_variable("CP_JUDGE_STACKS", records.to_str()?);
-    trial.run(&mut arena, &sampled, trial.case, limits)?;
+        .with_variable("LD_PRELOAD", LIBRARY)
+        .with_variable(FOLDERS, &folders.to_string_lossy())
+        .with_variable("CP_JUDGE_STACKS", &records.to_string_lossy());
+    trial.run(&mut arena, &sampled, trial.case, limits).ok_or(None)?;
 
-    let symbols = Loader::new(Path::new(program.name())).ok()?;
+    let symbols = Loader::new(Path::new(program.name())).map_err(|_| None)?;
     let mut known = HashMap::new();
     let mut samples = Samples::default();
-    for (is_abort, addresses) in parse(&arena.take(RECORDS)?) {
+    for (is_abort, addresses) in parse(&arena.take(RECORDS).unwrap_or_default()) {
         let mut stack = Stack::new();
         for address in addresses {
             let frames = known.entry(address);
@@ -61,16 +71,21 @@ pub fn sample(trial: &Trial, limits: Limits) -> Option<Samples> {
         }
         if is_abort { samples.at_abort = Some(stack) } else { samples.ticks.push(stack) }
     }
-    Some(samples)
+    Ok(samples)
 }
 
-/// It is built outside the workspace, which may pin a Rust that is too old for it.
+/// Returns its folder. The workspace may pin a Rust that is too old for it, so it is built outside.
+/// But rustup may have no default there, and then the workspace's is tried.
 fn build_sampler(arena: &Arena) -> Option<PathBuf> {
-    let (source, library) = (arena.put("sampler.rs", SAMPLER).ok()?, arena.place("sampler.so"));
-    let mut rustc = Command::new("rustc");
-    rustc.args(["--edition=2021", "--crate-type=cdylib", "-O", "-Cstrip=symbols"]);
-    rustc.current_dir(source.parent()?).arg(&source).arg("-o").arg(&library);
-    rustc.output().ok()?.status.success().then_some(library)
+    let source = arena.put("sampler.rs", SAMPLER).ok()?;
+    let builds_in = |folder: &Path| {
+        let mut rustc = Command::new("rustc");
+        rustc.args(["--edition=2021", "--crate-type=cdylib", "-O", "-Cstrip=symbols"]);
+        rustc.current_dir(folder).arg(&source).arg("-o").arg(arena.place(LIBRARY));
+        rustc.output().is_ok_and(|built| built.status.success())
+    };
+    let folder = source.parent()?;
+    (builds_in(folder) || builds_in(Path::new("."))).then(|| folder.to_owned())
 }
 
 /// Whether each record is of an abort, and its addresses. The sampler's source has the format.

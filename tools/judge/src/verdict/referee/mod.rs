@@ -166,7 +166,8 @@ impl Referee {
     }
 }
 
-/// macOS and virus scanners hold up a program when it first starts, so that run may be repeated.
+/// A run over the limit is repeated if that may be the machine's fault. macOS and virus scanners hold
+/// up a program when it first starts, and other programs may have taken the processor from it.
 fn run_solution(
     arena: &mut Arena,
     program: &Program,
@@ -175,7 +176,9 @@ fn run_solution(
     max_output: usize,
 ) -> Result<(Run, Vec<u8>)> {
     let (run, output) = arena.run(program, &case.input, limits, max_output)?;
-    if arena.is_first_start(program) && run.time > limits.time && run.was_idle() {
+    let is_first = arena.is_first_start(program);
+    let was_held_up = if run.was_idle() { is_first } else { run.cpu < limits.time * 2 / 3 };
+    if run.time > limits.time && was_held_up {
         return arena.run(program, &case.input, limits, max_output);
     }
     Ok((run, output))

@@ -1,12 +1,17 @@
 //! The stack sampler: a shared library that `cp-judge` compiles on the user's machine, and has
-//! Linux load into a solution with `LD_PRELOAD`. So it is no part of any bundle. It is an example
-//! only so that the lints see it. `src/verdict/explain/stacks.rs` reads what it writes.
+//! Linux load into a solution with `LD_PRELOAD`. It is no part of any bundle.
+//! `src/verdict/explain/stacks.rs` reads what it writes.
 //!
 //! On every tick of the processor's clock, and when the program aborts, it appends one record to
 //! the file `$CP_JUDGE_STACKS`. A record is 64-bit numbers: 0 for a tick or 1 for an abort, the
 //! number of frames, and their addresses in the program's file from the innermost outwards.
 //!
-//! That happens in signal handlers, which may interrupt anything. So it never allocates.
+//! That happens in signal handlers, which may interrupt anything, so they never allocate. But they
+//! call the unwinder, which POSIX does not promise to be safe there. A tick in the middle of a panic,
+//! or while a library is loaded, could hang or crash the program.
+//!
+//! We accept that, because the sampler only ever runs in a second run, after the verdict is given, in
+//! a process of its own and under a time limit. The worst that it can cost is the explanation.
 
 #![cfg(all(target_os = "linux", target_pointer_width = "64"))]
 #![allow(unsafe_code, reason = "std has no signals, timers or unwinder")]
@@ -27,15 +32,15 @@ type Record = [[u8; 8]; HEADER + MOST_FRAMES];
 type Visitor<T> = extern "C" fn(*mut c_void, &mut T) -> c_int;
 
 unsafe extern "C" {
-    safe fn signal(number: c_int, handler: extern "C" fn(c_int)) -> usize;
-    safe fn setitimer(which: c_int, new: &[i64; 4], old: Option<&mut [i64; 4]>) -> c_int;
+    fn signal(number: c_int, handler: extern "C" fn(c_int)) -> usize;
+    fn setitimer(which: c_int, new: &[i64; 4], old: Option<&mut [i64; 4]>) -> c_int;
     safe fn _exit(status: c_int) -> !;
     /// The first field of what `visit` is given is the address at which that object was loaded.
-    safe fn dl_iterate_phdr(
+    fn dl_iterate_phdr(
         visit: extern "C" fn(&usize, usize, &mut usize) -> c_int,
         state: &mut usize,
     ) -> c_int;
-    safe fn _Unwind_Backtrace(visit: Visitor<Walk>, state: &mut Walk) -> c_int;
+    fn _Unwind_Backtrace(visit: Visitor<Walk>, state: &mut Walk) -> c_int;
     fn _Unwind_GetIPInfo(frame: *mut c_void, was_interrupted: &mut c_int) -> usize;
 }
 
@@ -61,12 +66,21 @@ extern "C" fn start() {
     let path = std::env::var_os("CP_JUDGE_STACKS").unwrap_or_default();
     let Ok(file) = File::options().append(true).open(path) else { return };
     let mut base = 0;
-    dl_iterate_phdr(take_first, &mut base);
+    // SAFETY: `take_first` reads only the first field of what it is given.
+    unsafe { dl_iterate_phdr(take_first, &mut base) };
     // The unwinder sets itself up on its first use, which must not be in a handler.
     walk(base);
     OUTPUT.get_or_init(|| (file, base));
-    signal(SIGPROF, on_tick);
-    setitimer(ITIMER_PROF, &[0, TICK_MICROSECONDS, 0, TICK_MICROSECONDS], None);
+    // SAFETY: the handler only reads `OUTPUT`, which is set, and writes to a file. The top of this
+    // file says why it may unwind.
+    unsafe { signal(SIGPROF, on_tick) };
+    tick_every(TICK_MICROSECONDS);
+}
+
+/// With 0, it stops.
+fn tick_every(microseconds: i64) {
+    // SAFETY: on 64-bit Linux, an `itimerval` is these four numbers.
+    unsafe { setitimer(ITIMER_PROF, &[0, microseconds, 0, microseconds], None) };
 }
 
 extern "C" fn on_tick(_signal: c_int) {
@@ -76,7 +90,7 @@ extern "C" fn on_tick(_signal: c_int) {
 /// Takes the place of the C library's `abort`, which Rust calls when a stack has overflowed.
 #[unsafe(no_mangle)]
 pub extern "C" fn abort() -> ! {
-    setitimer(ITIMER_PROF, &[0; 4], None);
+    tick_every(0);
     write_record(1);
     _exit(134)
 }
@@ -102,6 +116,7 @@ fn walk(base: usize) -> Walk {
         c_int::from(walk.frames == MOST_FRAMES)
     }
     let mut walk = Walk { record: [[0; 8]; HEADER + MOST_FRAMES], frames: 0, base };
-    _Unwind_Backtrace(visit, &mut walk);
+    // SAFETY: `visit` ends the walk before the record is full.
+    unsafe { _Unwind_Backtrace(visit, &mut walk) };
     walk
 }
