@@ -1,6 +1,6 @@
 //! What the cores of a search over a shape have learnt so far.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
@@ -18,13 +18,17 @@ const FEWEST_TIMED: u32 = 4;
 const MOST_TIMED: u32 = 24;
 /// After this many trials in a row with no new input, the shape has no others.
 const MOST_REPEATS: u64 = 30_000;
-/// The inputs that are kept to go on from.
-const MOST_ACCEPTED: usize = 5000;
+/// Only the inputs of so many trials are kept to go on from, and only short ones.
+const MOST_ACCEPTED: u64 = 50_000;
 const MOST_ACCEPTED_BYTES: usize = 2000;
 
 #[derive(Default)]
 pub struct Course {
-    tried: HashSet<u64>,
+    /// For the hash of each input, the first trial that had it.
+    tried: HashMap<u64, u64>,
+    /// All trials before this one are over, and so are those in the set.
+    first_unfinished: u64,
+    finished_early: HashSet<u64>,
     repeats: u64,
     /// One for each stage. A stage with none is over.
     pub ceilings: Vec<Option<Ceiling>>,
@@ -47,8 +51,14 @@ impl Course {
         Course { ceilings: vec![Some(Ceiling::NONE); stages], ..Course::default() }
     }
 
-    pub fn is_new(&mut self, input: &str) -> bool {
-        let is_new = self.tried.insert(digest(input));
+    /// If another core has got to that input first with a later trial, the earlier trial still counts
+    /// as the one that had it. So what is kept does not depend on which core is quicker.
+    pub fn is_new(&mut self, input: &str, number: u64) -> bool {
+        let first = self.tried.entry(digest(input)).or_insert(number);
+        let is_new = number <= *first;
+        if is_new {
+            self.accepted.remove(&std::mem::replace(first, number));
+        }
         // While a ceiling holds inputs back, repeats do not show that there are no others.
         let is_telling = self.ceilings.iter().flatten().all(|it| it.holds_nothing_back());
         self.repeats = if is_new || !is_telling { 0 } else { self.repeats + 1 };
@@ -96,9 +106,21 @@ impl Course {
     }
 
     pub fn note_accepted(&mut self, number: u64, input: &str) {
-        if self.accepted.len() < MOST_ACCEPTED && input.len() <= MOST_ACCEPTED_BYTES {
+        let is_the_first = self.tried.get(&digest(input)) == Some(&number);
+        if is_the_first && number < MOST_ACCEPTED && input.len() <= MOST_ACCEPTED_BYTES {
             self.accepted.insert(number, input.to_owned());
         }
+    }
+
+    pub fn note_finished(&mut self, number: u64) {
+        self.finished_early.insert(number);
+        while self.finished_early.remove(&self.first_unfinished) {
+            self.first_unfinished += 1;
+        }
+    }
+
+    pub fn has_finished_up_to(&self, number: u64) -> bool {
+        number < self.first_unfinished
     }
 
     /// That of the trial `number`, or else of the last one before it.

@@ -48,8 +48,7 @@ pub struct Plan {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
     Draw,
-    /// A few edits of an input that is drawn. They bring in the constants of the source.
-    VaryADraw,
+    /// A few edits of a sample. Edits also bring in the constants of the source.
     VaryASample,
     /// The largest input with that index.
     Largest(usize),
@@ -108,11 +107,9 @@ impl Plan {
                 Method::Draw
             }
             0..=4 => Method::Draw,
-            5 | 6 => Method::VaryADraw,
-            7 | 8 => Method::VaryASample,
-            // The latest trials may still be running on another core.
-            9 => Method::VaryAccepted(rng.u64(..=number - SMALLEST / 2)),
-            _ => Method::Draw,
+            5 | 6 => Method::VaryASample,
+            // The latest trials are still running on other cores, and would have to be waited for.
+            _ => Method::VaryAccepted(rng.u64(..=number - SMALLEST / 2)),
         };
         Trial { stage, method, reach, ..first }
     }

@@ -1,7 +1,7 @@
 //! Inputs from a shape: the smallest first, then larger ones while the programs keep up.
 
 use std::sync::atomic::Ordering::Relaxed;
-use std::sync::{Mutex, MutexGuard};
+use std::sync::{Condvar, Mutex, MutexGuard};
 
 use anyhow::{Result, anyhow};
 use cp_shape::{Extreme, Hints, Reach, Shape};
@@ -35,6 +35,7 @@ struct ShapeSearch<'a> {
     hints: Hints,
     largest: Vec<Extreme>,
     course: Mutex<Course>,
+    a_trial_has_finished: Condvar,
 }
 
 /// An input, and what is known of it before it is run.
@@ -65,7 +66,18 @@ impl Search<'_> {
         let small = inputs.into_iter().filter(|input| input.len() <= MOST_SAMPLE_BYTES);
         let (samples, course) =
             (small.map(str::to_owned).collect(), Course::new(stages.len()).into());
-        ShapeSearch { search: self, file, stages, plan, samples, hints, largest, course }.run()
+        ShapeSearch {
+            search: self,
+            file,
+            stages,
+            plan,
+            samples,
+            hints,
+            largest,
+            course,
+            a_trial_has_finished: Condvar::new(),
+        }
+        .run()
     }
 }
 
@@ -82,7 +94,12 @@ impl ShapeSearch<'_> {
         let search = self.search;
         let (count, first) = search.first_failure(|| {
             let mut arena = Arena::new()?;
-            Ok(move |number| self.attempt(&mut arena, number))
+            Ok(move |number| {
+                let failure = self.attempt(&mut arena, number);
+                self.course().note_finished(number);
+                self.a_trial_has_finished.notify_all();
+                failure
+            })
         })?;
         if let Some(first) = first {
             if !self.file.has_unread_rules() {
@@ -147,10 +164,10 @@ impl ShapeSearch<'_> {
     fn attempt(&self, arena: &mut Arena, number: u64) -> Result<Option<Failure>> {
         let trial = self.plan.trial(number);
         if let Method::Largest(index) = trial.method {
-            return self.compare_on_largest(arena, &self.largest[index]);
+            return self.compare_on_largest(arena, &self.largest[index], number);
         }
         self.course().note_quick_trial();
-        let Some(candidate) = self.new_input(&trial)? else { return Ok(None) };
+        let Some(candidate) = self.new_input(&trial, number)? else { return Ok(None) };
         let expected = match self.ask_brute(arena, &candidate, number)? {
             None => None,
             Some(Reply::Printed { text, .. }) => Some(text),
@@ -190,7 +207,7 @@ impl ShapeSearch<'_> {
     }
 
     /// Nothing if its stage is over, or its input was tried before.
-    fn new_input(&self, trial: &Trial) -> Result<Option<Candidate>> {
+    fn new_input(&self, trial: &Trial, number: u64) -> Result<Option<Candidate>> {
         let Some(ceiling) = self.course().ceilings[trial.stage] else { return Ok(None) };
         let (shape, allowed) = (&self.stages[trial.stage].shape, ceiling.applied_to(trial.reach));
         let drawn = match shape.draw_small(trial.seed, allowed) {
@@ -219,7 +236,7 @@ impl ShapeSearch<'_> {
                 )
             });
         let mut course = self.course();
-        let is_new = course.is_new(&input);
+        let is_new = course.is_new(&input, number);
         self.search.is_over.fetch_or(course.has_tried_everything(), Relaxed);
         drop(course);
         let stage =
@@ -231,12 +248,17 @@ impl ShapeSearch<'_> {
     fn start_to_vary(&self, trial: &Trial, drawn: &str) -> Option<String> {
         let own = match trial.method {
             Method::Draw | Method::Largest(_) => return None,
-            Method::VaryADraw => None,
             Method::VaryASample => {
                 let index = trial.seed.checked_rem(self.samples.len() as u64);
                 index.map(|index| self.samples[index as usize].clone())
             }
-            Method::VaryAccepted(number) => self.course().accepted_by(number),
+            Method::VaryAccepted(number) => {
+                let is_early = |course: &mut Course| !course.has_finished_up_to(number);
+                self.a_trial_has_finished
+                    .wait_while(self.course(), is_early)
+                    .expect("no holder panics")
+                    .accepted_by(number)
+            }
         };
         Some(own.unwrap_or_else(|| drawn.to_owned()))
     }
@@ -286,7 +308,12 @@ impl ShapeSearch<'_> {
 
     /// Only a reference that is as quick as a solution can answer these. Whether the solution is
     /// quick enough is for `test` to say, which has the machine to itself.
-    fn compare_on_largest(&self, arena: &mut Arena, extreme: &Extreme) -> Result<Option<Failure>> {
+    fn compare_on_largest(
+        &self,
+        arena: &mut Arena,
+        extreme: &Extreme,
+        number: u64,
+    ) -> Result<Option<Failure>> {
         let (search, course) = (self.search, self.course());
         let has_kept_up = course.ceilings[0]
             .is_some_and(|it| it.allows(Reach { size: MOST_SIZE / 2, magnitude: 0, tests: 0 }));
@@ -294,7 +321,7 @@ impl ShapeSearch<'_> {
         drop(course);
         let Some(brute) = brute else { return Ok(None) };
         let input = self.assumed().draw_largest(extreme).ok();
-        let Some(input) = input.filter(|input| self.course().is_new(input)) else {
+        let Some(input) = input.filter(|input| self.course().is_new(input, number)) else {
             return Ok(None);
         };
         let patience = match search.brief.budget {
