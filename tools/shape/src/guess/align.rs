@@ -66,11 +66,18 @@ impl Aligner<'_> {
         order: &[NameId],
         given: &[Option<NameId>],
     ) -> Alignment {
-        let skip = |name: NameId| match self.statement.names[name].is_an_index()
+        let skip = |at: usize, name: NameId| match self.statement.names[name].is_an_index()
             || given.contains(&Some(name))
         {
             true => 0,
+            false if order[..at].contains(&name) => LOST_NAME,
             false if self.is_bounded(name) && self.counts_tests(name) => LOST_COUNT_OF_TESTS,
+            false
+                if self.counts_tests(name)
+                    && self.statement.names[name].text.eq_ignore_ascii_case("t") =>
+            {
+                LOST_BOUND
+            }
             // The `S` of "K ≤ S, where S is …" is the first to go.
             false if self.is_bounded(name) => {
                 LOST_BOUND - usize::from(!self.statement.names[name].is_in_the_input)
@@ -83,8 +90,8 @@ impl Aligner<'_> {
             new
         };
         let mut best = vec![Alignment { cost: 0, names: given.to_vec() }];
-        for &name in order {
-            best.push(with(&best[best.len() - 1], skip(name), None));
+        for (at, &name) in order.iter().enumerate() {
+            best.push(with(&best[at], skip(at, name), None));
         }
         for &slot in free {
             let mut next = vec![with(&best[0], NAMELESS_FIELD, None)];
@@ -95,7 +102,7 @@ impl Aligner<'_> {
                     // Of equal ways the first wins, which gives a name to the earliest field that it fits.
                     with(&best[before + 1], NAMELESS_FIELD, None),
                     with(&best[before], fit, Some((slot, name))),
-                    with(&next[before], skip(name), None),
+                    with(&next[before], skip(before, name), None),
                 ];
                 // `A_{i,1} A_{i,2}` are two fields with one name.
                 let known = &self.statement.names[name];
@@ -130,11 +137,18 @@ impl Aligner<'_> {
             }
             _ => false,
         };
+        let is_a_table = |repeat: &&Repeat| repeat.columns().is_some_and(|it| it.len() > 1);
+        let is_a_formula_of_it =
+            |repeat: &&Repeat| repeat.count != Expr::Name(slot) && repeat.count.names() == [slot];
         // It may count the letters of a word, which is no repeat.
         let has_words = draft.fields.iter().any(|it| it.kind == FieldKind::Word);
         match counted.peek().is_some() {
             false if known.counts_lines || known.is_a_count && !has_words => IDLE_COUNT,
-            true if known.counts_lines && counted.all(is_one_line) => COUNT_OF_COLUMNS,
+            true if known.counts_lines && counted.clone().all(is_one_line) => COUNT_OF_COLUMNS,
+            true if known.counts_lines && counted.clone().all(is_a_formula_of_it) => IDLE_COUNT,
+            true if known.is_a_count && !known.counts_lines && counted.all(is_a_table) => {
+                COUNT_OF_ROWS
+            }
             _ => 0,
         }
     }

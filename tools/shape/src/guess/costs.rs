@@ -22,10 +22,12 @@ pub const BROKEN_RELATION: Cost = 20;
 pub const ORDER_OF_BOUNDS: Cost = 5;
 /// One name goes to two fields side by side, as `A_{i,1} A_{i,2}` do.
 pub const SHARED_NAME: Cost = 12;
-/// "N lines" gets a field that counts nothing.
+/// "N lines" gets a field that counts nothing, or nothing by itself, as in `2^n - 1`.
 pub const IDLE_COUNT: Cost = 20;
 /// "N lines" gets a field that counts only the values in a line.
 pub const COUNT_OF_COLUMNS: Cost = 15;
+/// "N integers" gets a field that counts only lines of several columns.
+pub const COUNT_OF_ROWS: Cost = 15;
 /// `A_1 … A_M` is not counted by the field of `M`.
 pub const OTHER_COUNT: Cost = 15;
 pub const INDEX_AS_A_NAME: Cost = 22;

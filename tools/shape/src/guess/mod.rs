@@ -131,7 +131,9 @@ fn ranked(
     let mut open_ended = if few.is_empty() { Vec::new() } else { lines::open_ended(&few) };
     // Three rows of a board could be three tests too. So tests up to the end of the file need the
     // statement's word, or samples of different lengths, or else a lone sample and no statement.
-    let is_said = aligner.map(|it| it.statement.sentences.iter().any(|it| it.is_open_ended()));
+    let is_said = aligner.map(|aligner| {
+        aligner.statement.sentences.iter().any(|it| it.is_open_ended() || it.is_about_tests())
+    });
     let lengths = BTreeSet::from_iter(few.iter().map(|sample| sample.trim_end().lines().count()));
     let may_end_with_the_file = is_said.unwrap_or(few.len() == 1) || lengths.len() > 1;
     open_ended.retain(|(_, draft)| may_end_with_the_file || draft.ending != Some(Vec::new()));

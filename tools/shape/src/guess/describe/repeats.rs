@@ -164,8 +164,9 @@ impl Describer<'_> {
             || are_edges
             || [Rule::Tree, Rule::Connected, Rule::Simple].into_iter().any(says);
         let are_ends_known = self.facts.fields[to].high.is_some();
+        // Only the story may say that the n - 1 pairs are a tree.
         let is_left_out =
-            self.facts.are_complete || (are_ends_known && !is_tree && self.facts.unread.is_empty());
+            !is_tree && (self.facts.are_complete || are_ends_known && self.facts.unread.is_empty());
         // The number of vertices comes before that of the edges, and any pairs at all are a multigraph.
         let is_far_fetched = repeat.count.uses(&|slot| slot < vertices)
             || (found.is_multi && self.fields[from].kind != FieldKind::Ordinal);

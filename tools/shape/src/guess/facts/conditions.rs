@@ -8,8 +8,8 @@ use crate::guess::conditions::{Array, Condition, Demand, Subject};
 use crate::guess::relations::{Relation, Sign};
 use crate::guess::statement::{Claim, Limit, Place, Sentence, Term};
 
-/// Each pair of them gets a line.
-const MOST_DIFFERENT: usize = 4;
+/// Four names are as likely to be two points, which may well have one coordinate in common.
+const MOST_DIFFERENT: usize = 3;
 
 impl Finder<'_> {
     pub(super) fn find_conditions(&mut self) {

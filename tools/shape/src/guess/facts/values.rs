@@ -41,11 +41,27 @@ impl Finder<'_> {
                 _ => {}
             }
         }
+        self.doubt_bounds_that_leave_out(&codes);
         for set in codes.iter().filter(|set| set.values.len() > 1) {
             self.note_set(&[], set);
         }
         (0..self.aligner.statement.sentences.len()).for_each(|index| self.note_classes(index));
         self.words().for_each(|slot| self.note_digits(slot));
+    }
+
+    /// After "0 is an empty cell", the sentence "a block is from 2 to 1024" is not about every cell.
+    fn doubt_bounds_that_leave_out(&mut self, codes: &[Set]) {
+        let numbers = Vec::from_iter(
+            codes.iter().flat_map(|set| &set.values).filter_map(|it| it.parse::<i128>().ok()),
+        );
+        for (slot, facts) in self.facts.fields.iter_mut().enumerate() {
+            let is_nameless =
+                self.names[slot].is_some_and(|it| self.aligner.statement.names[it].is_nameless());
+            let low = facts.low.as_ref().and_then(|low| low.value(&[]));
+            let leaves_one_out = numbers.iter().any(|&number| Some(number) < low);
+            facts.is_unsure |=
+                is_nameless && leaves_one_out && !self.positions[slot].around.is_empty();
+        }
     }
 
     /// Returns whether some field has just these values. With no `names`, that is the array with the

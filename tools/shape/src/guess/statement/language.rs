@@ -69,6 +69,8 @@ pub enum Cue {
     Subtask,
     /// It says what a line holds.
     Layout,
+    /// The names that follow are the values of a line.
+    Listing,
     /// It says what a value means, or gives advice.
     Explains,
     Filler,
@@ -213,6 +215,7 @@ impl Cue {
             "condition" => Cue::Condition,
             "subtask" => Cue::Subtask,
             "layout" => Cue::Layout,
+            "listing" => Cue::Listing,
             "explains" => Cue::Explains,
             "filler" => Cue::Filler,
             "error" => Cue::Leeway(Leeway::Error),

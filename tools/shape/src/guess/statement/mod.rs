@@ -40,7 +40,7 @@ pub const MOST_BYTES: usize = 1 << 20;
 pub struct Statement {
     pub names: Names,
     pub sentences: Vec<Sentence>,
-    /// The names as the input section brings them up. One stands twice only in `x y x y`.
+    /// The names as the input section brings them up. One may stand twice, as in `x y x y`.
     pub order: Vec<NameId>,
     /// Lines such as `2 l r`, which give one kind of query.
     pub queries: Vec<(String, Vec<NameId>)>,
@@ -135,7 +135,16 @@ impl Statement {
     fn put_in_order(&mut self, input: &[Vec<Lexeme>]) {
         for (index, sentence) in self.sentences.iter().enumerate() {
             let mut new = sentence.names.clone();
-            new.retain(|name| !self.order.contains(name));
+            // "Each line has two integers a and b" may be said of the edges, and then of the queries.
+            let is_said_again = sentence.lists_a_line
+                && index < input.len()
+                && new.len() > 1
+                && new.iter().all(|&name| {
+                    self.order.contains(&name)
+                        && !self.names[name].is_a_count
+                        && !self.names[name].is_indexed
+                });
+            new.retain(|name| is_said_again || !self.order.contains(name));
             // A line `:` that stands for more such lines may have been joined to this one.
             let is_a_name = |it: &Lexeme| matches!(it.token, Token::Name { .. } | Token::Sign(':'));
             if input.get(index).is_some_and(|line| line.iter().all(is_a_name)) {

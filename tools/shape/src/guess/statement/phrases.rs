@@ -23,7 +23,7 @@ pub enum Kind {
     Row(&'static Row, Match),
     /// A word or a number that no row knows.
     OtherWord,
-    /// The sign of an inequality that could not be read.
+    /// The sign of a formula that could not be read.
     OtherFormula,
     Punctuation,
 }
@@ -44,7 +44,7 @@ pub fn of(mut sentence: Parser, language: &'static Language) -> Vec<Phrase> {
         let (start, row) = (sentence.at, language.longest_row(&sentence));
         // In `f(x) + n ≤ 9`, a chain that starts at `n` would say something else than the whole.
         let follows_a_sign = start > 0
-            && matches!(lexemes[start - 1].token, Token::Sign(sign) if "+*/^\\∑⊕-".contains(sign));
+            && matches!(lexemes[start - 1].token, Token::Sign(sign) if "+*/^\\∑∏⊕-".contains(sign));
         let chains = if follows_a_sign { None } else { sentence.chains() };
         let (kind, end) = match (chains, row) {
             (Some(chains), row) if row.as_ref().is_none_or(|(_, it)| it.end < sentence.at) => {
@@ -55,7 +55,9 @@ pub fn of(mut sentence: Parser, language: &'static Language) -> Vec<Phrase> {
                 (Kind::Row(row, found), end)
             }
             _ => match first.token {
-                Token::Sign('≤' | '<' | '≥' | '≠' | '∈') => (Kind::OtherFormula, start + 1),
+                Token::Sign('≤' | '<' | '≥' | '≠' | '∈' | '∑' | '∏') => {
+                    (Kind::OtherFormula, start + 1)
+                }
                 Token::Sign(sign) => {
                     clause += usize::from(matches!(sign, ',' | ';'));
                     (Kind::Punctuation, start + 1)

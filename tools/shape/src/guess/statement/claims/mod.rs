@@ -68,6 +68,8 @@ pub struct Sentence {
     pub names: Vec<NameId>,
     /// Whether it states a rule, and not just what a line holds.
     pub is_a_rule: bool,
+    /// Whether it says which values a line holds.
+    pub lists_a_line: bool,
     /// Whether it has an "if" or an "or", so that a formula in it need not always hold.
     pub is_conditional: bool,
     /// Whether it says more than its claims do.

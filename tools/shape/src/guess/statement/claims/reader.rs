@@ -67,6 +67,7 @@ pub fn read(
         return reader.sentence;
     }
     reader.sentence.is_a_rule = is_a_constraint || reader.has(Cue::Promise);
+    reader.sentence.lists_a_line = reader.has(Cue::Listing);
     reader.sentence.is_conditional = reader.has(Cue::Condition) || reader.has(Cue::Alternative);
     (0..phrases.len()).for_each(|index| reader.phrase(index));
     reader.settle();
@@ -150,6 +151,7 @@ impl Reader<'_> {
                 self.start_anew();
             }
             Cue::Layout | Cue::Explains => self.start_anew(),
+            Cue::Listing => {}
             Cue::OneOf => {
                 let names = if found.names.is_empty() { &self.subject.names } else { &found.names };
                 self.claim(
@@ -164,12 +166,11 @@ impl Reader<'_> {
             Cue::Word => self.sentence.claims.push(Claim::Word(None)),
             Cue::Tests => self.sentence.claims.push(Claim::Tests),
             Cue::OpenEnded => self.sentence.claims.push(Claim::OpenEnded),
-            // `(x_i, y_i)` is a pair of names, and no cell.
+            // `(x_i, y_i)` is a pair of names, and no cell. So is `(r, c)` in "the next line has".
             Cue::Place(Place::Cell)
-                if found
-                    .bounds
-                    .iter()
-                    .all(|it| it.name().is_some_and(|it| self.names[it].is_indexed)) =>
+                if found.bounds.iter().all(|it| {
+                    it.name().is_some_and(|it| self.names[it].is_indexed || self.has(Cue::Layout))
+                }) =>
             {
                 self.sentence.names.extend(found.bounds.iter().filter_map(Term::name));
             }
