@@ -3,12 +3,14 @@
 //! A monkey crosses a field with obstacles from the top-left cell to the bottom-right one. It steps
 //! to a side neighbour or, at most K times, jumps like a chess knight. What are the fewest moves?
 //!
+//! Read the plain method first, in `examples/boj1600-kit/textbook.rs`. This one is tuned for speed.
+//!
 //! One distance per cell is not enough, since arriving later with a jump to spare can be better.
 //! But one table per number of jumps is, and each follows from the one before: a route with k jumps
 //! is a route with k − 1, then a jump, then a walk. The jump is a minimum over eight shifted copies
 //! of the table, which vectorises, and the walk visits only the cells that get closer.
 //!
-//! The method's code is in `crates/cp-grid/src/search`: `rationed.rs` jumps, and `wave.rs` walks.
+//! Its code is in `crates/cp-grid/src/search`: `rationed.rs` jumps, and `wave.rs` walks.
 //!
 //! O(K·W·H) time and O(W·H) memory.
 

@@ -2,6 +2,7 @@
 
 mod one_way;
 mod solvers;
+mod textbook;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -42,7 +43,9 @@ impl Kit for Field {
         Wrong {
             name: "one-visit-per-cell",
             verdict: "WA",
-            solve: |field| answer(solvers::breadth_first(field, |_| 0)),
+            solve: |field| {
+                answer(solvers::breadth_first(field, |_| 0).map(|route| route.len() - 1))
+            },
         },
         Wrong {
             name: "height-first",
@@ -97,11 +100,11 @@ impl Kit for Field {
     }
 
     fn brute_force(&self) -> String {
-        solvers::depth_first(self).map_or("-1".to_owned(), |moves| moves.to_string())
+        answer(solvers::depth_first(self))
     }
 
     fn reference(&self) -> String {
-        answer(solvers::breadth_first(self, |used| used))
+        answer(textbook::fewest_moves(&self.blocked, self.jumps))
     }
 
     fn large(rng: &mut Rng) -> Vec<(&'static str, Self)> {
@@ -174,8 +177,8 @@ fn comb_then_plain(side: usize, tooth: usize, density: f64, rng: &mut Rng) -> Fi
     Field::new(*JUMPS.end(), Grid::from_fn(Shape::square(side), blocked))
 }
 
-fn answer(route: Option<Vec<Pos>>) -> String {
-    route.map_or("-1".to_owned(), |route| (route.len() - 1).to_string())
+fn answer(moves: Option<usize>) -> String {
+    moves.map_or("-1".to_owned(), |moves| moves.to_string())
 }
 
 fn main() {

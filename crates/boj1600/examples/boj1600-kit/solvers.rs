@@ -27,7 +27,7 @@ pub fn depth_first(field: &Field) -> Option<usize> {
     arrivals.get(&field.blocked.shape().bottom_right())?.iter().map(|&(_, count)| count).min()
 }
 
-/// A shortest route, by the textbook's breadth-first search. A cell is visited once for each `key`
+/// The textbook's method with the route itself, for a picture. A cell is visited once for each `key`
 /// of the jumps used, which is right only if the key tells all numbers apart.
 pub fn breadth_first(field: &Field, key: fn(usize) -> usize) -> Option<Vec<Pos>> {
     let shape = field.blocked.shape();

@@ -1,6 +1,7 @@
 //! The test kit of boj1937.
 
 mod solvers;
+mod textbook;
 
 use std::fmt;
 use std::ops::RangeInclusive;
@@ -55,7 +56,7 @@ impl Kit for Forest {
     }
 
     fn reference(&self) -> String {
-        solvers::memoised(&self.0, SIDES).len().to_string()
+        textbook::longest_path(&self.0).to_string()
     }
 
     fn large(rng: &mut Rng) -> Vec<(&'static str, Self)> {

@@ -11,7 +11,7 @@ pub fn every_path(forest: &Grid<usize>) -> usize {
     forest.positions().map(|pos| from(forest, pos)).max().unwrap_or(0)
 }
 
-/// A longest path, by the textbook's memoised depth-first search.
+/// The textbook's method with any `moves`, and with the path itself, for a picture.
 pub fn memoised<const N: usize>(forest: &Grid<usize>, moves: [Step; N]) -> Vec<Pos> {
     fn from<const N: usize>(
         forest: &Grid<usize>,
