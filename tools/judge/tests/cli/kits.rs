@@ -2,11 +2,14 @@
 
 use std::path::Path;
 use std::process::Command;
+use std::sync::LazyLock;
 
 use crate::workspace::Workspace;
 
-/// Builds each kit of this workspace, and gives its problem and its program.
-fn kits() -> Vec<(String, String)> {
+/// The problem and the program of each kit of this workspace.
+static KITS: LazyLock<Vec<(String, String)>> = LazyLock::new(build_kits);
+
+fn build_kits() -> Vec<(String, String)> {
     let manifest = Workspace::ours().root.join("Cargo.toml");
     let workspace = cp_bundle::Workspace::open(Some(&manifest)).unwrap();
     let metadata = workspace.metadata();
@@ -25,7 +28,7 @@ fn kits() -> Vec<(String, String)> {
 }
 
 fn kit_of(problem: &str) -> String {
-    kits().into_iter().find(|(known, _)| known == problem).unwrap().1
+    KITS.iter().find(|(known, _)| known == problem).unwrap().1.clone()
 }
 
 fn command(kit: &str, arguments: &str) -> String {
@@ -35,7 +38,7 @@ fn command(kit: &str, arguments: &str) -> String {
 #[test]
 fn every_wrong_solution_gets_its_declared_verdict() {
     let mut tried = 0;
-    for (problem, kit) in kits() {
+    for (problem, kit) in KITS.clone() {
         let listed =
             String::from_utf8(Command::new(&kit).arg("wrong").output().unwrap().stdout).unwrap();
         for (name, verdict) in listed.lines().map(|line| line.split_once(' ').unwrap()) {

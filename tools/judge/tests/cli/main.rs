@@ -9,8 +9,11 @@ mod contest;
 mod editor;
 mod explain;
 mod finding;
+mod flow;
 mod import;
 mod kits;
+mod legal;
+mod mistakes;
 mod projects;
 #[cfg(unix)]
 mod referees;

@@ -147,3 +147,30 @@ fn a_key_takes_the_input_of_a_question_as_legal() {
     terminal.shows("1 failed");
     assert!(workspace.read("samples/p/stress1.in").starts_with("1\n1 "));
 }
+
+#[test]
+fn a_long_paste_needs_no_key_and_swallows_none() {
+    let workspace = poppies("keyless", "", "x > k");
+    workspace.add_problem("q", "", &prints(3));
+    workspace.add_sample("q/1", "1 2\n", "3\n");
+    let mut terminal = Terminal::with_a_contest(&workspace);
+    let story = "A line of the story, which goes on for a while.\r".repeat(70);
+    let sample = workspace.read("samples/p/1.in");
+    let page = format!("{STATEMENT}Example\n{sample}").replace('\n', "\r");
+    terminal.press(&format!("\x1b[200~{story}{page}\x1b[201~\t"));
+    terminal.shows("the statement of p");
+    terminal.shows("q is in submit.rs");
+}
+
+#[test]
+fn the_key_u_sends_a_failing_solution_only_after_the_key_b() {
+    let workspace = Workspace::empty("overruled");
+    workspace.add_problem("a", "submit = 'echo sent {file}'", &prints(4));
+    workspace.add_sample("a/1", "1 2\n", "3\n");
+    let mut terminal = Terminal::with_a_contest(&workspace);
+    for (key, words) in [("u", "nothing is submitted"), ("b", "a is in submit.rs"), ("u", "sent /")]
+    {
+        terminal.press(key);
+        terminal.shows(words);
+    }
+}

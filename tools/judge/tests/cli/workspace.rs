@@ -69,6 +69,40 @@ impl Workspace {
         self.write(&format!("crates/{name}/src/main.rs"), source);
     }
 
+    /// One with the problem `p`: its solution and brute force as bodies for [`reading`], its shape
+    /// and its samples. An empty brute force or shape is left out.
+    pub fn with_a_pair(
+        name: &str,
+        [solution, brute]: [&str; 2],
+        shape: &str,
+        samples: &[[&str; 2]],
+    ) -> Workspace {
+        let workspace = Workspace::empty(name);
+        workspace.add_problem("p", "time-limit-ms = 60000", &reading(solution));
+        if !brute.is_empty() {
+            workspace.write("crates/p/examples/brute.rs", &reading(brute));
+        }
+        if !shape.is_empty() {
+            workspace.write("crates/p/p.shape", shape);
+        }
+        for (number, [input, answer]) in (1..).zip(samples) {
+            workspace.add_sample(&format!("p/{number}"), input, answer);
+        }
+        workspace
+    }
+
+    /// A search of so many `trials` on the problem `p`.
+    pub fn stress(&self, trials: u32, flags: &[&str]) -> Ran {
+        self.run(
+            &[&["stress", "p", "--seed", "1", "--trials", &trials.to_string()], flags].concat(),
+        )
+    }
+
+    /// The input of the first case that a search has saved for `p`.
+    pub fn found(&self) -> Option<String> {
+        fs::read_to_string(self.root.join("samples/p/stress1.in")).ok()
+    }
+
     /// `case` is `PROBLEM/NAME`.
     pub fn add_sample(&self, case: &str, input: &str, expected: &str) {
         self.write(&format!("samples/{case}.in"), input);
@@ -79,6 +113,18 @@ impl Workspace {
         let path = self.root.join(path);
         fs::create_dir_all(path.parent().unwrap()).unwrap();
         fs::write(path, text).unwrap();
+    }
+
+    /// Writes a shell script in `scratch/bin`. Returns a `PATH` that starts with that folder.
+    #[cfg(unix)]
+    pub fn add_command(&self, name: &str, script: &str) -> String {
+        let (folder, draft) = (self.root.join("scratch/bin"), format!("scratch/bin/{name}.sh"));
+        self.write(&draft, &format!("#!/bin/sh\n{script}\n"));
+        // If we wrote it ourselves, another test's child might still hold it open when it is run.
+        let installed =
+            Command::new("install").arg(self.root.join(draft)).arg(folder.join(name)).status();
+        assert!(installed.unwrap().success());
+        format!("{}:{}", folder.display(), std::env::var("PATH").unwrap())
     }
 
     pub fn read(&self, path: &str) -> String {

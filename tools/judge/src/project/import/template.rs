@@ -27,20 +27,17 @@ const BUILT_IN: &[(&str, &[(&str, &str)])] = built_in! {
 const INPUT: &str = "{{input}}";
 /// What stands for it where the layout is not known.
 const USUAL_INPUT: &str = "input! {\n    n: usize,\n}\ntodo!(\"solve for {n}\");";
-const USUAL_GRID: &str = "\
-// For a map of letters, read `rows: [Chars; height]`.
-input! {
-    height: usize,
-    width: usize,
-    rows: [[i64; width]; height],
-}
-let grid = Grid::from_vec(Shape { height, width }, rows.concat());
-todo!(\"solve a grid of {:?}\", grid.shape());";
+/// What takes the place of our own templates' `main.rs` where it is known.
+const READING: [(&str, &str); 2] = [
+    ("problem", include_str!("../../../templates/reading/problem.rs.in")),
+    ("grid", include_str!("../../../templates/reading/grid.rs.in")),
+];
 
 pub struct Template {
     pub is_built_in: bool,
     /// The lines that read the input.
     input: String,
+    reading: Option<&'static str>,
     files: Vec<(String, String)>,
 }
 
@@ -54,8 +51,13 @@ impl Template {
             })?;
             let files =
                 files.iter().map(|&(path, text)| (path.to_owned(), text.to_owned())).collect();
-            let input = if name == "grid" { USUAL_GRID } else { USUAL_INPUT }.to_owned();
-            return Ok(Template { is_built_in: true, input, files });
+            let reading = READING.into_iter().find(|&(known, _)| known == name).map(|it| it.1);
+            return Ok(Template {
+                is_built_in: true,
+                input: USUAL_INPUT.to_owned(),
+                reading,
+                files,
+            });
         }
         let mut files = Vec::new();
         for entry in walkdir::WalkDir::new(&folder).sort_by_file_name() {
@@ -65,16 +67,20 @@ impl Template {
                 files.push((inside.to_owned(), cases::read(&path)?));
             }
         }
-        Ok(Template { is_built_in: false, input: USUAL_INPUT.to_owned(), files })
+        Ok(Template { is_built_in: false, input: USUAL_INPUT.to_owned(), reading: None, files })
     }
 
     /// The same, with code that reads an input of that shape.
-    pub fn reading(self, shape: Option<&Shape>) -> Template {
+    pub fn reading(mut self, shape: Option<&Shape>) -> Template {
         let Some(shape) = shape else { return self };
         let has_proconio =
             |(path, text): &(String, String)| path == "Cargo.toml" && text.contains("proconio");
         let reader =
             if self.files.iter().any(has_proconio) { Reader::Proconio } else { Reader::Closure };
+        let main = self.files.iter_mut().find(|(path, _)| path == "src/main.rs");
+        if let Some(((_, text), reading)) = main.zip(self.reading) {
+            reading.clone_into(text);
+        }
         let code = Code::reading(shape, reader, Evidence::default());
         Template { input: helpers::reading_lines(code, reader, "todo!();").join("\n"), ..self }
     }
