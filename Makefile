@@ -12,4 +12,4 @@ new:    ; @$(JUDGE) new $(P) $(FLAGS)
 bench:  ; @$(JUDGE) bench $(P) $(FLAGS)
 test:   ; cargo test --workspace
 lint:   ; cargo fmt --check && cargo clippy --workspace --all-targets -- -D warnings && RUSTDOCFLAGS=-Dwarnings cargo doc --workspace --no-deps
-wine:   ; .ci/wine
+wine:   ; .ci/wine/run
