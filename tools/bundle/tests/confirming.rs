@@ -70,10 +70,10 @@ fn a_real_difference_is_refused_behind_a_harmless_one() {
     let project = Project::copied_from(
         &Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/corpus/no-std-extension-trait"),
     );
-    let solution = project.read("app/src/main.rs").replace("fn main()", "fn behind()");
+    let solution = project.read("src/main.rs").replace("fn main()", "fn behind()");
     for harmless in ["format!(\"{:?}\", Mint::<P7>(Default::default()))", "module_path!()"] {
         let main = format!("fn main() {{ eprintln!(\"{{}}\", {harmless}); behind() }}");
-        project.write("app/src/main.rs", format!("{solution}\n{MARKED}\n{main}"));
+        project.write("src/main.rs", format!("{solution}\n{MARKED}\n{main}"));
         project.bundle(&["app"]).assert_refused_with(&[".rs:", "--no-check"]);
     }
 }

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::Path;
 
 /// Each module may use only those before it.
-const CORE: &str = "ids limits files graph machines strategy syntax novelties macros tree settle names load prune link print confirm";
+const CORE: &str = "ids limits files machines graph strategy syntax novelties macros tree settle names load prune link print confirm";
 const SHELL: &str = "pending progress spinner disk cache judge rustc edition cargo reference request output clipboard attempt job";
 const MACHINE: [&str; 7] = [
     "cargo_metadata",

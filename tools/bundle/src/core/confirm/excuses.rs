@@ -38,10 +38,18 @@ fn constant<'a>(program: &Program<'a>, symbol: Symbol) -> Option<&'a str> {
 
 /// The lengths of two constants, if the bundle's is the name of a type of the program.
 pub fn lengths_of_type_names(sides: [(&Program, Symbol); 2]) -> Option<[usize; 2]> {
-    let [cargo, bundle] = sides.map(|(program, symbol)| constant(program, symbol));
-    let length = |text: &str| text.split_once(" [")?.1.split_once(" x i8] c\"")?.0.parse().ok();
+    let [cargo, bundle] = sides.map(|(program, symbol)| lone_text(constant(program, symbol)?));
+    // The mark must be in the text itself, since the name of every static has it too.
     let bundle = bundle.filter(|text| text.contains(CRATE_MARK))?;
-    Some([length(cargo?)?, length(bundle)?])
+    Some([cargo?, bundle].map(|text| unescaped_bytes(text).len()))
+}
+
+/// What stands between the quotes of `@name = constant [3 x i8] c"abc"`, if it holds nothing else.
+fn lone_text(constant: &str) -> Option<&str> {
+    let (before, rest) = constant.split_once(" = ")?.1.split_once(" x i8] c\"")?;
+    let (text, after) = rest.split_once('"')?;
+    let holds_more = [before, after].iter().any(|it| it.contains("ptr")) || after.contains("i8]");
+    (!holds_more).then_some(text)
 }
 
 /// Whether two lines differ only in that each gives the length of its own side's text.

@@ -79,15 +79,16 @@ fn a_real_difference_is_caught_behind_the_name_of_a_type() {
     const MARKED: &str = r#"
         #[derive(Debug)] struct Short;
         #[derive(Debug)] struct Mint<M>(std::marker::PhantomData<M>);
-        fn later() -> usize { 22 }
+        static TABLE: [u8; 2] = [7, 8];
+        fn later() -> usize { 22 + usize::from(TABLE[std::env::args().count()]) }
         fn main() {
             println!("{:?} {}", Mint::<Short>(Default::default()), std::any::type_name::<Short>());
             println!("{}", later() + 22);
         }"#;
     let (right, renamed) = (ir_of(MARKED), MARKED.replace("Short", "Longest"));
     assert!(matches!(compared(&right, &ir_of(&renamed)), Ok(Agreement::ButForATypeName(_))));
-    // These are the lengths of the two names, which are excused only beside the names.
-    for (original, spoilt) in [("{ 22 }", "{ 24 }"), ("+ 22", "+ 24")] {
+    // 22 and 24 are the lengths of the two names, which are excused only beside the names.
+    for (original, spoilt) in [("{ 22 ", "{ 24 "), ("+ 22", "+ 24"), ("[7, 8]", "[7, 9]")] {
         let found = compared(&right, &ir_of(&renamed.replace(original, spoilt)));
         assert!(matches!(found, Err(Difference::In(_))), "{found:?}");
     }
