@@ -73,13 +73,17 @@ fn look_further(
             &record,
             (!tally.has_failures() && tally.questions + tally.overflows == 0).to_string(),
         )?;
-        anyhow::Ok(!tally.has_failures())
+        anyhow::Ok(tally)
     };
-    // If the solution is as it was, then it is the brute force that was saved, and the user is waiting for the search.
-    Ok(match had_passed {
-        None => run_largest(prepared)? && stress::briefly(member, prepared)?,
-        Some(had_passed) => {
-            stress::briefly(member, prepared)? && (had_passed || run_largest(prepared)?)
-        }
-    })
+    if let Some(had_passed) = had_passed {
+        // The solution is as it was, so the brute force was saved, and the user is waiting for the search.
+        let is_quiet = stress::briefly(member, prepared)?;
+        return Ok(is_quiet && (had_passed || !run_largest(prepared)?.has_failures()));
+    }
+    let largest = run_largest(prepared)?;
+    if largest.has_failures() && !largest.has_wrong_answers() {
+        return Ok(false);
+    }
+    // A wrong answer to a largest input is hard to read, so the search looks for a small one too.
+    Ok(stress::briefly(member, prepared)? && !largest.has_failures())
 }

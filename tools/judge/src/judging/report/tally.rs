@@ -52,9 +52,13 @@ impl Tally {
         !self.failed.is_empty()
     }
 
+    pub fn has_wrong_answers(&self) -> bool {
+        self.wrong > 0
+    }
+
     /// Several answers may be right, or there may be no way to judge the problem here.
     pub fn may_be_right_anyway(&self) -> bool {
-        self.wrong > 0 || self.certain == 0
+        self.has_wrong_answers() || self.certain == 0
     }
 
     /// The number that passed or failed.
