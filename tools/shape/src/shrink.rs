@@ -6,7 +6,6 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::ControlFlow::{self, Break, Continue};
-use std::time::Instant;
 
 use super::Shape;
 use super::read::{self, Reading, Token};
@@ -19,12 +18,12 @@ const COARSE_PIECES: usize = 4;
 const MOST_BYTES: usize = 16 << 20;
 
 impl Shape {
-    /// Offers `still_fails` ever simpler inputs, until none is left or the `deadline` comes. The
+    /// Offers `still_fails` ever simpler inputs, until none is left or `may_go_on` says no. The
     /// last one that it agreed to is the simplest. An input that does not fit is left alone.
     pub fn shrink(
         &self,
         input: &str,
-        deadline: Instant,
+        may_go_on: &dyn Fn() -> bool,
         still_fails: &mut dyn FnMut(&str) -> bool,
     ) {
         if input.len() > MOST_BYTES {
@@ -32,7 +31,7 @@ impl Shape {
         }
         let Ok(best) = read::input(self, input) else { return };
         let tried = HashSet::from([fingerprint(&best)]);
-        let mut shrinker = Shrinker { shape: self, best, tried, gains: 0, deadline, still_fails };
+        let mut shrinker = Shrinker { shape: self, best, tried, gains: 0, may_go_on, still_fails };
         let _ = shrinker.run();
     }
 }
@@ -43,20 +42,20 @@ fn fingerprint(reading: &Reading) -> u64 {
     hasher.finish()
 }
 
-/// `Break` means that the time is up.
-type Timed<T = ()> = ControlFlow<(), T>;
+/// `Break` means that the budget is spent.
+type Progress<T = ()> = ControlFlow<(), T>;
 
 struct Shrinker<'a> {
     shape: &'a Shape,
     best: Reading,
     tried: HashSet<u64>,
     gains: usize,
-    deadline: Instant,
+    may_go_on: &'a dyn Fn() -> bool,
     still_fails: &'a mut dyn FnMut(&str) -> bool,
 }
 
 impl Shrinker<'_> {
-    fn run(&mut self) -> Timed {
+    fn run(&mut self) -> Progress {
         self.each_token(|shrinker, token| shrinker.drop_runs(token, COARSE_PIECES))?;
         loop {
             let gains = self.gains;
@@ -70,7 +69,7 @@ impl Shrinker<'_> {
     }
 
     /// An edit at one token never moves the tokens before it, so counting up misses none.
-    fn each_token(&mut self, mut pass: impl FnMut(&mut Self, usize) -> Timed) -> Timed {
+    fn each_token(&mut self, mut pass: impl FnMut(&mut Self, usize) -> Progress) -> Progress {
         let mut token = 0;
         while token < self.best.tokens.len() {
             pass(self, token)?;
@@ -79,8 +78,8 @@ impl Shrinker<'_> {
         Continue(())
     }
 
-    fn attempt(&mut self, edit: &Edit) -> Timed<bool> {
-        if Instant::now() >= self.deadline {
+    fn attempt(&mut self, edit: &Edit) -> Progress<bool> {
+        if !(self.may_go_on)() {
             return Break(());
         }
         let Some(text) = edit.apply(self.shape, &self.best) else { return Continue(false) };
@@ -103,7 +102,7 @@ impl Shrinker<'_> {
     }
 
     /// Drops all that the token counts, then each half, each quarter, and so on.
-    fn drop_runs(&mut self, token: usize, most_pieces: usize) -> Timed {
+    fn drop_runs(&mut self, token: usize, most_pieces: usize) -> Progress {
         let mut amount = self.extent(token);
         while amount > 0 && self.extent(token) / amount <= most_pieces {
             // From the end, since dropping the last items changes the meaning of no other.
@@ -118,7 +117,7 @@ impl Shrinker<'_> {
         Continue(())
     }
 
-    fn simplify_runs(&mut self) -> Timed {
+    fn simplify_runs(&mut self) -> Progress {
         let mut length = self.best.tokens.len();
         while length > 1 {
             for start in (0..self.best.tokens.len()).step_by(length) {
@@ -129,7 +128,7 @@ impl Shrinker<'_> {
         Continue(())
     }
 
-    fn simplify_token(&mut self, token: usize) -> Timed {
+    fn simplify_token(&mut self, token: usize) -> Progress {
         match self.best.tokens[token] {
             Token::Number { is_size: true, .. } => Continue(()),
             Token::Number { .. } => {
@@ -142,7 +141,7 @@ impl Shrinker<'_> {
     }
 
     /// Looks for the value nearest to 0 that still fails. The edit stops at the number's bounds.
-    fn bring_down(&mut self, token: usize, edit: impl Fn(i128, i128) -> Edit) -> Timed {
+    fn bring_down(&mut self, token: usize, edit: impl Fn(i128, i128) -> Edit) -> Progress {
         let current = |shrinker: &Self| match shrinker.best.tokens.get(token) {
             Some(&Token::Number { value, .. }) => value,
             _ => 0,
@@ -167,7 +166,7 @@ impl Shrinker<'_> {
         }
     }
 
-    fn simplify_letters(&mut self, token: usize) -> Timed {
+    fn simplify_letters(&mut self, token: usize) -> Progress {
         let mut length = self.extent(token);
         while length > 0 {
             for start in (0..self.extent(token)).step_by(length) {

@@ -1,3 +1,4 @@
+use std::cell::Cell;
 use std::collections::HashSet;
 use std::time::{Duration, Instant};
 
@@ -7,7 +8,7 @@ use super::*;
 
 const MANUAL: &str = include_str!("../../../docs/shapes.md");
 /// Corners of the language that the manual's shapes do not reach.
-const CORNERS: [&str; 17] = [
+const CORNERS: [&str; 20] = [
     "h: 4..=9, w: 4..=9\nr: 0..h, c: 0..w\ng: [[0..=2; w]; h]\nwhere border(g) == 1\nwhere g[r + 1][c + 1] == 0\nwhere 2 <= count(g, 2) <= 5",
     "h: 3..=9, w: 3..=9\ng: [\".#S\"{w}; h]\nwhere border(g) == \"#\", count(g, \"S\") == 1",
     "t: 1..=5\n[{\nn: 2..=9, x: 1..=99, y: 1..=99\n[a: 0..=5000; n]\nwhere total(a) % 2 == 1\nwhere x * y >= n, a[n] == 4321\n}; t]",
@@ -25,6 +26,9 @@ const CORNERS: [&str; 17] = [
     "n: 1..=9\n[a: 1..=9; n]\nsum a <= 20",
     "n: 1..=5\n[-10^38..=10^38; 2 * n] distinct\n([\"a-c\"{1}; n],)",
     "t: 1..=5\n[{\nh: 1..=9, w: 2..=9\n[\".#\"{w}; h] once \"SG\"\n}; t]\nsum h * w <= 30",
+    "\"a-z\"{length: 1..=2e5}\n\"a-z?\"{1..=length}",
+    "n: 1..=2e5\n[(-1e9..=1e9, -1e9..=1e9); n] distinct\n[0..=10^18; n] sorted distinct",
+    "n: 1..=1000\n[[0.00..=1.00; n]; n]",
 ];
 
 fn manuals_shapes() -> Vec<&'static str> {
@@ -45,7 +49,7 @@ fn reach(seed: u64) -> Reach {
 #[track_caller]
 fn shrunk(shape: &str, input: &str, fails: impl Fn(&[&str]) -> bool) -> String {
     let (mut best, deadline) = (input.to_owned(), Instant::now() + Duration::from_secs(60));
-    Shape::parse(shape).unwrap().shrink(input, deadline, &mut |input| {
+    Shape::parse(shape).unwrap().shrink(input, &|| Instant::now() < deadline, &mut |input| {
         let still_fails = fails(&Vec::from_iter(input.split_whitespace()));
         if still_fails {
             best = input.to_owned();
@@ -96,10 +100,16 @@ fn all_that_an_input_shrinks_to_is_legal_and_shrinking_ends() {
         for seed in 0..12 {
             let (mut rng, deadline) =
                 (Rng::with_seed(seed), Instant::now() + Duration::from_secs(60));
-            shape.shrink(&shape.draw_small(seed, reach(seed)).unwrap(), deadline, &mut |input| {
-                shape.check(input).unwrap_or_else(|error| panic!("{error} for\n{input}in\n{text}"));
-                rng.u8(..3) == 0
-            });
+            shape.shrink(
+                &shape.draw_small(seed, reach(seed)).unwrap(),
+                &|| Instant::now() < deadline,
+                &mut |input| {
+                    shape
+                        .check(input)
+                        .unwrap_or_else(|error| panic!("{error} for\n{input}in\n{text}"));
+                    rng.u8(..3) == 0
+                },
+            );
             assert!(Instant::now() < deadline, "{text}");
         }
     }
@@ -158,8 +168,10 @@ fn damaged_shapes_never_panic_or_hang() {
                 if let Some(Ok(input)) =
                     (seed % 4 == 0).then(|| shape.draw_small(seed, reach(seed / 4)))
                 {
-                    let soon = Instant::now() + Duration::from_millis(20);
-                    shape.shrink(&input, soon, &mut |_| rng.bool());
+                    let steps = Cell::new(0);
+                    shape.shrink(&input, &|| steps.replace(steps.get() + 1) < 200, &mut |_| {
+                        rng.bool()
+                    });
                 }
             }
         }

@@ -31,9 +31,8 @@ fn assert_none_has(is_meant: impl Fn(&str) -> bool, words: &[&str]) {
 }
 
 #[test]
-fn nothing_touches_a_file_or_prints_and_only_shrinking_has_a_clock() {
-    assert_none_has(|_| true, &["std::fs", "std::process", "std::env", "println!("]);
-    assert_none_has(|path| path != "shrink.rs", &["Instant"]);
+fn nothing_touches_a_file_or_prints_or_has_a_clock() {
+    assert_none_has(|_| true, &["std::fs", "std::process", "std::env", "println!(", "Instant"]);
 }
 
 #[test]

@@ -1,5 +1,6 @@
 //! Making trials on all cores.
 
+use std::cell::Cell;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::time::{Duration, Instant};
 
@@ -17,6 +18,19 @@ impl Budget {
     /// The same number of trials or, for a search by the clock, this `time`.
     pub fn or_time(self, time: Duration) -> Budget {
         if let Budget::Time(_) = self { Budget::Time(time) } else { self }
+    }
+
+    /// Says, before each step of shrinking, whether to go on. A search by the clock shrinks for that
+    /// `time`. One by trials counts steps, so that a busy machine ends at the same input.
+    pub fn for_shrinking(self, time: Duration) -> impl Fn() -> bool {
+        const STEPS_FOR_A_SECOND: u64 = 250;
+        let (started, steps) = (Instant::now(), Cell::new(0));
+        move || match self {
+            Budget::Time(_) => started.elapsed() < time,
+            Budget::Trials(_) => {
+                steps.replace(steps.get() + 1) < time.as_secs() * STEPS_FOR_A_SECOND
+            }
+        }
     }
 }
 

@@ -1,7 +1,5 @@
 //! Inputs from a kit, which knows their format and so can make a failing one ever simpler.
 
-use std::time::Instant;
-
 use crate::support::bundler::spinner;
 use anyhow::Result;
 
@@ -35,17 +33,16 @@ impl Search<'_> {
 
     /// `first` came of the last of `count` trials.
     fn shrink(&self, kit: &mut Kit, first: Failure, count: u64) -> Result<Failure> {
-        let (started, _progress, arena) =
-            (Instant::now(), spinner("shrinking"), &mut Arena::new()?);
-        let in_time = || started.elapsed() < SHRINKING_TIME;
+        let (_progress, arena) = (spinner("shrinking"), &mut Arena::new()?);
+        let may_go_on = self.brief.budget.for_shrinking(SHRINKING_TIME);
         let tokens = |case: &Case| case.input.split_whitespace().count();
         let (full, limits) = (self.brief.problem.limits, self.limits_for_shrinking(&first));
 
-        let shrunk = self.trial(kit, arena, count - 1, limits, |_| in_time())?;
+        let shrunk = self.trial(kit, arena, count - 1, limits, |_| may_go_on())?;
         let mut best = shrunk.map_or(first.case.clone(), |failure| failure.case);
-        for number in (count..count + SECOND_LOOKS).take_while(|_| in_time()) {
+        for number in (count..count + SECOND_LOOKS).take_while(|_| may_go_on()) {
             let smaller = self.trial(kit, arena, number, limits, |case| {
-                in_time() && tokens(case) < tokens(&best)
+                may_go_on() && tokens(case) < tokens(&best)
             })?;
             best = smaller.map_or(best, |failure| failure.case);
         }

@@ -1,6 +1,6 @@
 //! Shrinking a failure by the problem's shape, wherever its input came from.
 
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use anyhow::Result;
 use cp_shape::Shape;
@@ -29,7 +29,7 @@ impl Search<'_> {
     ) -> Result<Failure> {
         let (_progress, arena) = (spinner("shrinking"), &mut Arena::new()?);
         let (limits, mut best) = (self.limits_for_shrinking(&first), first.case.clone());
-        shape.shrink(&first.case.input, Instant::now() + time, &mut |input| {
+        shape.shrink(&first.case.input, &self.brief.budget.for_shrinking(time), &mut |input| {
             // A helper that fails now does not undo the failure that we have. And shrinking must not
             // slide from one mistake to another, which might be about an illegal input.
             match self.try_input(arena, input, limits) {
