@@ -60,7 +60,8 @@ fn listing(folder: &str) -> Vec<PathBuf> {
 }
 
 fn corpus_case(folder: &Path) {
-    let (project, name) = (Project::copied_from(folder), folder.file_name().unwrap());
+    let project = Project::copied_from(folder).with_crates_built();
+    let name = folder.file_name().unwrap();
     if name == REFUSED {
         return project.bundle(&["app"]).assert_refused_with(&[".rs:", "--no-check"]);
     }
@@ -80,7 +81,8 @@ fn corpus_case(folder: &Path) {
 
 fn text_case(text: &str) {
     let setting = |key: &str| text.lines().find_map(|line| line.strip_prefix(key));
-    let (project, judge) = (Project::from_text(text), setting("// judge: ").unwrap_or("generic"));
+    let (project, judge) =
+        (Project::from_text(text).with_crates_built(), setting("// judge: ").unwrap_or("generic"));
     let expected = project.cargo_output();
     match setting("// refused: ") {
         Some(words) => project.bundle(&["app", "--judge", judge]).assert_refused_with(&[words]),

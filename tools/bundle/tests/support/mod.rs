@@ -15,6 +15,8 @@ use std::process::{Command, Stdio};
 
 pub struct Project {
     folder: tempfile::TempDir,
+    /// Where Cargo and the bundler build, if not in the project.
+    target: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]
@@ -51,13 +53,13 @@ impl Project {
                 *files.entry(file.clone()).or_default() += &format!("{line}\n");
             }
         }
-        let project = Project { folder: tempfile::tempdir().unwrap() };
+        let project = Project { folder: tempfile::tempdir().unwrap(), target: None };
         files.iter().for_each(|(path, text)| project.write(path, text));
         project
     }
 
     pub fn copied_from(source: &Path) -> Project {
-        let project = Project { folder: tempfile::tempdir().unwrap() };
+        let project = Project { folder: tempfile::tempdir().unwrap(), target: None };
         for path in
             walkdir::WalkDir::new(source).into_iter().map(|entry| entry.unwrap().into_path())
         {
@@ -66,6 +68,13 @@ impl Project {
             }
         }
         project
+    }
+
+    /// Makes it build where the earlier tests of this thread have, so that proconio and its like
+    /// are built only once.
+    pub fn with_crates_built(self) -> Project {
+        thread_local!(static TARGET: tempfile::TempDir = tempfile::tempdir().unwrap());
+        Project { target: Some(TARGET.with(|folder| folder.path().to_owned())), ..self }
     }
 
     pub fn path(&self, inside: impl AsRef<Path>) -> PathBuf {
@@ -87,6 +96,7 @@ impl Project {
         let output = command
             .current_dir(self.folder.path())
             .env_remove("CARGO_TARGET_DIR")
+            .envs(self.target.as_ref().map(|folder| ("CARGO_TARGET_DIR", folder)))
             .stdin(input)
             .output()
             .unwrap();

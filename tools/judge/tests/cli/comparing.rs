@@ -20,7 +20,6 @@ fn main() {
 /// A problem whose inputs are the numbers up to `count`.
 fn contest(name: &str, count: usize, settings: &str) -> Workspace {
     let workspace = Workspace::empty(name);
-    let _ = fs::remove_dir_all(workspace.root.join("scores"));
     workspace.add_problem("h", settings, "fn main() {}");
     (1..=count).for_each(|n| workspace.write(&format!("scratch/{n:04}.txt"), &format!("{n}\n")));
     workspace.write("score.sh", SCORER);

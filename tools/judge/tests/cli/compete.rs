@@ -9,7 +9,6 @@ const TEXT_FOLDER: &str = "extend:\n  - { type: Text, path: ./a, in: /in/*.txt, 
 /// A package with the problems `a` and `b`, the second in the older way of writing.
 fn contest(name: &str) -> Workspace {
     let workspace = Workspace::empty(name);
-    let _ = fs::remove_dir_all(workspace.root.join("testcases"));
     workspace.write(
         "compete.toml",
         "test-suite = '{{ manifest_dir }}/testcases/{{ bin_alias | kebabcase }}.yml'",
@@ -79,7 +78,7 @@ fn cases_beside_a_package_and_features_for_the_judge() {
 
 #[test]
 fn every_new_problem_gets_the_users_own_library() {
-    let workspace = Workspace::initialised("own-library");
+    let workspace = Workspace::initialised();
     workspace.write("scratch/mylib/Cargo.toml", "[package]\nname = 'mylib'\nedition = '2021'");
     workspace.write("scratch/mylib/src/lib.rs", "pub const ANSWER: u8 = 3;");
     let manifest = workspace

@@ -15,7 +15,6 @@ struct Round {
 impl Round {
     fn new(name: &str) -> Round {
         let workspace = Workspace::empty(name);
-        let _ = fs::remove_file(workspace.root.join("submit.rs"));
         for problem in ["a", "b"] {
             workspace.add_problem(problem, "", &prints(0));
             workspace.add_sample(&format!("{problem}/1"), "1 2\n", "3\n");
@@ -45,7 +44,7 @@ impl Round {
 
 #[test]
 fn a_contest_submits_only_what_passes_and_keeps_a_file_of_the_users() {
-    let workspace = Workspace::initialised("round");
+    let workspace = Workspace::initialised();
     workspace.write("submit.rs", "// mine");
     let (mut judge, port) = listen(&workspace, "contest", &[]);
     for letter in ["A", "B"] {
@@ -131,7 +130,7 @@ fn problems_that_are_renamed_made_by_hand_or_mended_are_picked_up() {
 
 #[test]
 fn a_sample_is_respaced_and_an_atcoder_problem_without_any_is_interactive() {
-    let workspace = Workspace::initialised("contest-imports");
+    let workspace = Workspace::initialised();
     let (mut judge, port) = listen(&workspace, "listen", &[]);
     let mut problem = message("Lines", "https://www.acmicpc.net/problem/7");
     for input in ["1\n2\n", "1\n\n2\n"] {
@@ -150,10 +149,9 @@ fn a_sample_is_respaced_and_an_atcoder_problem_without_any_is_interactive() {
 
 #[test]
 fn a_brute_force_that_arrives_during_a_judging_is_used() {
-    let Round { workspace, mut judge } = Round::new("round-late-brute");
+    let Round { workspace, judge: _running } = Round::new("round-late-brute");
     let brute = "crates/a/examples/a-brute.rs";
     let (started, awaited) = (workspace.root.join("started"), workspace.root.join(brute));
-    let _ = fs::remove_file(&started);
     // It holds the judging up until the brute force is there.
     let waiting = format!(
         r#"fn main() {{
@@ -170,5 +168,6 @@ fn a_brute_force_that_arrives_during_a_judging_is_used() {
         println!("{}", text.split_whitespace().map(|word| word.parse::<u8>().unwrap()).sum::<u8>());
     }"#;
     workspace.write(brute, sum);
-    judge.result_with("the expected answer is the brute force's");
+    eventually(|| workspace.root.join("samples/a/stress1.out").exists());
+    assert_eq!(workspace.read("samples/a/stress1.out"), "2\n");
 }

@@ -72,7 +72,6 @@ fn a_stored_case_or_a_largest_input_is_run_by_hand_or_got_ready_for_a_debugger()
 #[test]
 fn setting_up_an_editor_overwrites_nothing() {
     let workspace = Workspace::empty("vscode");
-    let _ = fs::remove_dir_all(workspace.root.join(".vscode"));
     workspace.write(".vscode/settings.json", "// mine\n{}");
     let manifest = workspace.read("Cargo.toml");
     workspace

@@ -128,6 +128,7 @@ fn a_low_bound_beside_a_high_one_shows_an_overflow_which_the_summary_counts() {
 #[test]
 fn a_number_of_trials_and_a_seed_always_give_the_same_inputs() {
     let workspace = Workspace::empty("trials");
+    workspace.add_problem("p", "", "");
     workspace.write("scratch/in.shape", "n: 1..=2e5\n[1..=1e9; n]\n");
     let [first, second] = ["first", "second"].map(|log| {
         let solution = format!("sh -c 'cksum >> {}/scratch/{log}'", workspace.root.display());

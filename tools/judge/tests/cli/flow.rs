@@ -18,8 +18,8 @@ fn page(array: &str) -> String {
 }
 
 /// A workspace with a template `mine` that needs no crates, and a `contest` that has imported a problem.
-fn round(name: &str, flags: &[&str]) -> (Workspace, Running) {
-    let workspace = Workspace::initialised(name);
+fn round(flags: &[&str]) -> (Workspace, Running) {
+    let workspace = Workspace::initialised();
     workspace
         .write("templates/mine/Cargo.toml.in", "[package]\nname = '{{name}}'\nedition = '2021'\n");
     workspace
@@ -34,7 +34,7 @@ fn round(name: &str, flags: &[&str]) -> (Workspace, Running) {
 
 #[test]
 fn an_import_reads_its_samples_and_a_paste_finds_it_and_names_the_values() {
-    let (workspace, mut judge) = round("starting", &["--template", "mine"]);
+    let (workspace, mut judge) = round(&["--template", "mine"]);
     let reaches_the_todo = |input| {
         workspace.run_on(input, &["run", "abc999_c"]).stderr.contains("not yet implemented")
     };
@@ -51,7 +51,7 @@ fn an_import_reads_its_samples_and_a_paste_finds_it_and_names_the_values() {
 
 #[test]
 fn a_start_is_written_again_only_while_it_is_untouched() {
-    let (workspace, judge) = round("restart", &[]);
+    let (workspace, judge) = round(&[]);
     drop(judge);
     let paste = |array| workspace.run_on(&page(array), &["shape", "abc999_c", "--statement", "-"]);
     paste("W").assert_says(0, &[]);

@@ -45,7 +45,7 @@ pub fn message(title: &str, url: &str) -> Value {
 
 #[test]
 fn from_a_click_in_the_browser_to_a_bundle() {
-    let workspace = Workspace::like_ours("click");
+    let workspace = Workspace::like_ours();
     let mut problem = message("미로 \"탐색\" */\n../x", "https://www.acmicpc.net/problem/2178");
     let import = |problem: &Value| {
         let (mut judge, port) = listen(&workspace, "listen", &["--once"]);
@@ -82,7 +82,7 @@ fn from_a_click_in_the_browser_to_a_bundle() {
 
 #[test]
 fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
-    let workspace = Workspace::like_ours("contest");
+    let workspace = Workspace::like_ours();
     let (mut judge, port) = listen(&workspace, "listen", &["--once"]);
     let refused = message("Refused", "");
     let from_a_page = FROM_EXTENSION.replace("chrome-extension://abc", "https://example.com");
@@ -115,7 +115,7 @@ fn a_contest_is_imported_whole_and_bad_requests_are_refused() {
 
 #[test]
 fn new_uses_the_users_template_and_never_overwrites() {
-    let workspace = Workspace::like_ours("new");
+    let workspace = Workspace::like_ours();
     workspace.write("templates/problem/Cargo.toml.in", "[package]\nedition = '2021'\n");
     workspace.write("templates/problem/src/main.rs.in", "// My {{name}}\nfn main() {}\n");
     let manifest = workspace.read("Cargo.toml");
@@ -142,7 +142,7 @@ fn new_uses_the_users_template_and_never_overwrites() {
 
 #[test]
 fn sending_again_corrects_what_is_ours_and_keeps_what_is_the_users() {
-    let workspace = Workspace::initialised("again");
+    let workspace = Workspace::initialised();
     let (mut judge, port) = listen(&workspace, "listen", &[]);
     let mut send = |answers: [&str; 3], limit: u32, lines: usize| {
         let mut problem = message("Words", "https://open.kattis.com/problems/words");
@@ -180,7 +180,7 @@ fn sending_again_corrects_what_is_ours_and_keeps_what_is_the_users() {
 
 #[test]
 fn a_new_problem_has_its_judges_edition() {
-    let workspace = Workspace::initialised("edition");
+    let workspace = Workspace::initialised();
     for (name, edition) in [("abc300_c", "2024"), ("boj3190", "2021"), ("maze", "2021")] {
         assert_eq!(workspace.run(&["new", name]).status, 0);
         let manifest = workspace.read(&format!("crates/{name}/Cargo.toml"));

@@ -146,7 +146,7 @@ fn the_counter_examples_in_the_docs_hold() {
 
 #[test]
 fn a_new_kit_finds_the_first_mistake_once_it_has_a_brute_force() {
-    let workspace = Workspace::like_ours("skeleton");
+    let workspace = Workspace::like_ours();
     assert_eq!(workspace.run(&["new", "total", "--template", "grid", "--kit"]).status, 0);
     let fill_in = |path: &str, code: &str| {
         let text = workspace.read(path);

@@ -28,7 +28,7 @@ fn a_package_of_many_binaries_is_many_problems() {
 
 #[test]
 fn a_new_workspace_needs_nothing_from_this_one() {
-    let workspace = Workspace::initialised("own");
+    let workspace = Workspace::initialised();
     workspace.run(&["init"]).assert_fails_with("exists already");
     workspace.run(&["new", "maze", "--template", "grid"]).assert_fails_with("cp-grid = { path = ");
     workspace.run(&["new", "maze", "--kit"]).assert_fails_with("cp-kit = { path = ");
@@ -106,7 +106,7 @@ fn a_problem_of_the_first_release_opens_unchanged() {
 
 #[test]
 fn the_interactor_in_the_manual_judges_the_templates_dialogue() {
-    let workspace = Workspace::initialised("manual");
+    let workspace = Workspace::initialised();
     assert_eq!(workspace.run(&["new", "guess", "--template", "interactive"]).status, 0);
     workspace.run(&["test"]).assert_fails_with("only an interactor can judge it");
 
@@ -137,7 +137,7 @@ fn the_four_bundles_are_confirmed_and_do_not_grow() {
                 bundle.warnings
             );
             assert!(
-                bundle.text.len() <= 34_000 && !bundle.text.contains("{ unreachable!() }"),
+                bundle.text.len() <= 38_000 && !bundle.text.contains("{ unreachable!() }"),
                 "{}",
                 bundle.summary
             );

@@ -38,7 +38,6 @@ struct Contest(Workspace);
 impl Contest {
     fn new(name: &str, settings: &str) -> Contest {
         let workspace = Workspace::empty(name);
-        let _ = fs::remove_dir_all(workspace.root.join("scores"));
         workspace.add_problem("pick", settings, "fn main() {}");
         workspace
             .write("crates/pick/tools/Cargo.toml", "[package]\nname = 'tools'\nedition = '2021'\n");

@@ -23,8 +23,8 @@ fn main() {{
 }
 
 /// A problem whose samples pass, though it is wrong where all numbers are negative.
-fn wrong_solution(name: &str) -> Workspace {
-    let workspace = Workspace::initialised(name);
+fn wrong_solution() -> Workspace {
+    let workspace = Workspace::initialised();
     assert_eq!(workspace.run(&["new", "best"]).status, 0);
     workspace.write("crates/best/src/main.rs", &best_sum("i64", "0"));
     workspace.add_sample("best/1", "5\n2 -3 4 -1 2\n", "5\n");
@@ -38,15 +38,16 @@ fn add_brute(workspace: &Workspace) {
 
 #[test]
 fn a_brute_force_is_all_that_it_takes() {
-    let workspace = wrong_solution("guessed");
+    let workspace = wrong_solution();
     assert_eq!(workspace.run(&["new", "best", "--brute"]).status, 0);
     assert!(workspace.read("crates/best/examples/best-brute.rs").contains("a: [i64; n]"));
-    workspace.run(&["stress", "best", "--trials", "60"]).assert_fails_with("print the answer");
+    let ran = workspace.run(&["stress", "best", "--trials", "60"]);
+    ran.assert_says(1, &["best.shape:4  [..; n]", "print the answer"]);
     add_brute(&workspace);
     workspace.run(&["new", "best", "--brute"]).assert_fails_with("left alone");
 
     let ran = workspace.run(&["stress", "best", "--seed", "1", "--trials", "20000"]);
-    ran.assert_says(1, &["The shape is a guess", "best.shape:4  [..; n]"]);
+    ran.assert_says(1, &["The shape is a guess"]);
     assert_eq!(workspace.read("samples/best/stress1.in"), "2\n-1 -1\n");
     assert_eq!(workspace.verdicts(&["best"]), ["AC", "AC", "WA"]);
 
@@ -64,7 +65,7 @@ fn a_brute_force_is_all_that_it_takes() {
 
 #[test]
 fn a_shape_shrinks_a_stored_case_and_a_generators_input() {
-    let workspace = wrong_solution("shrunk");
+    let workspace = wrong_solution();
     add_brute(&workspace);
     workspace.write(SHAPE, "n: 1..=999\n[-9..=9; n]\n");
     let long = format!("500\n{}\n", "-7 ".repeat(500));
@@ -81,7 +82,7 @@ fn a_shape_shrinks_a_stored_case_and_a_generators_input() {
 
 #[test]
 fn a_started_generator_runs_and_a_slow_brute_force_is_dropped() {
-    let workspace = wrong_solution("started");
+    let workspace = wrong_solution();
     assert_eq!(workspace.run(&["new", "best", "--gen"]).status, 0);
     workspace.write("crates/best/examples/brute.rs", "fn main() { std::thread::park() }");
     let ran = workspace.run(&["stress", "best", "--trials", "60"]);
@@ -91,7 +92,7 @@ fn a_started_generator_runs_and_a_slow_brute_force_is_dropped() {
 
 #[test]
 fn the_largest_inputs_show_an_overflow_and_a_crash() {
-    let workspace = wrong_solution("largest");
+    let workspace = wrong_solution();
     workspace.write("crates/best/src/main.rs", &best_sum("i32", "0"));
     workspace.write(SHAPE, "n: 1..=1000\n[-1e9..=1e9; n]\n");
     let ran = workspace.run(&["test", "best"]);
@@ -107,7 +108,7 @@ fn the_largest_inputs_show_an_overflow_and_a_crash() {
 
 #[test]
 fn a_contest_writes_submit_rs_first_and_then_looks_further() {
-    let workspace = wrong_solution("further");
+    let workspace = wrong_solution();
     add_brute(&workspace);
     let (mut judge, _) = listen(&workspace, "contest", &[]);
     workspace.write("crates/best/src/main.rs", &(best_sum("i64", "0") + "// saved\n"));

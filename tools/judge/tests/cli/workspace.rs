@@ -3,6 +3,8 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{Duration, Instant};
 
 use serde_json::Value;
@@ -11,6 +13,26 @@ use crate::running::{DEADLINE, Running};
 
 pub struct Workspace {
     pub root: PathBuf,
+    _turn: Option<Turn>,
+}
+
+/// The use of a folder in which an earlier test may have built proconio, which takes a while.
+struct Turn(usize);
+
+/// The folders that nobody is using.
+static FREE: Mutex<Vec<usize>> = Mutex::new(Vec::new());
+
+impl Turn {
+    fn take() -> Turn {
+        static MADE: AtomicUsize = AtomicUsize::new(0);
+        Turn(FREE.lock().unwrap().pop().unwrap_or_else(|| MADE.fetch_add(1, Ordering::Relaxed)))
+    }
+}
+
+impl Drop for Turn {
+    fn drop(&mut self) {
+        FREE.lock().unwrap().push(self.0);
+    }
 }
 
 /// What one command did.
@@ -24,26 +46,37 @@ pub struct Ran {
 impl Workspace {
     /// The one that this test is in.
     pub fn ours() -> Workspace {
-        Workspace { root: Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into() }
+        let root = Path::new(env!("CARGO_MANIFEST_DIR")).ancestors().nth(2).unwrap().into();
+        Workspace { root, _turn: None }
     }
 
-    /// One with no members. It keeps its `target` folder between runs, and nothing else.
-    pub fn empty(name: &str) -> Workspace {
+    /// A folder with nothing but what Cargo and the bundler have built in it earlier.
+    fn cleared(name: &str) -> Workspace {
         let root = Path::new(env!("CARGO_TARGET_TMPDIR")).join("judge").join(name);
-        for folder in ["crates", "samples", "templates", "scratch", "src"] {
-            let _ = fs::remove_dir_all(root.join(folder));
+        fs::create_dir_all(&root).unwrap();
+        let paths = fs::read_dir(&root).unwrap().map(|entry| entry.unwrap().path());
+        for path in paths.filter(|it| !it.ends_with("target")).chain([root.join("target/cp-judge")])
+        {
+            let _ = fs::remove_dir_all(&path).or_else(|_| fs::remove_file(&path));
         }
-        let workspace = Workspace { root };
+        Workspace { root, _turn: None }
+    }
+
+    /// One with no members.
+    pub fn empty(name: &str) -> Workspace {
+        let workspace = Workspace::cleared(name);
         workspace.write("Cargo.toml", "[workspace]\nmembers = ['crates/*']\nresolver = '2'\n");
         workspace
     }
 
+    fn with_crates_built() -> Workspace {
+        let turn = Turn::take();
+        Workspace { root: Workspace::cleared(&format!("built-{}", turn.0)).root, _turn: Some(turn) }
+    }
+
     /// One that `cp-judge init` has made.
-    pub fn initialised(name: &str) -> Workspace {
-        let workspace = Workspace::empty(name);
-        for file in ["Cargo.toml", "submit.rs", "submit-1.rs"] {
-            let _ = fs::remove_file(workspace.root.join(file));
-        }
+    pub fn initialised() -> Workspace {
+        let workspace = Workspace::with_crates_built();
         assert_eq!(workspace.run(&["init"]).status, 0);
         // Our versions are the ones that are downloaded.
         workspace.write("Cargo.lock", &Workspace::ours().read("Cargo.lock"));
@@ -51,8 +84,8 @@ impl Workspace {
     }
 
     /// One that is laid out like ours, with our library and versions.
-    pub fn like_ours(name: &str) -> Workspace {
-        let (workspace, ours) = (Workspace::empty(name), Workspace::ours());
+    pub fn like_ours() -> Workspace {
+        let (workspace, ours) = (Workspace::with_crates_built(), Workspace::ours());
         let manifest = ours.read("Cargo.toml").replace(", \"tools/*\"", "");
         let prefix = format!("path = \"{}/", ours.root.display()).replace('\\', "/");
         workspace.write("Cargo.toml", &manifest.replace("path = \"", &prefix));

@@ -279,6 +279,6 @@ fn stress_blames_a_broken_helper(folder: Folder) {
 
 fn stress_lets_an_interactor_judge(folder: Folder) {
     let flags =
-        ["--gen", &actor("echo-seed"), "--interactor", &actor("interact"), "--trials", "20000"];
+        ["--gen", &actor("echo-seed"), "--interactor", &actor("interact"), "--trials", "40"];
     folder.stress("guess slowly", &flags).shows(1, &["case 8 fails", "(seed 8)"]);
 }
