@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::{Evidence, follow};
 use crate::Shape;
 use crate::expr::{Expr, Operator};
-use crate::syntax::{Array, Kind, Part};
+use crate::syntax::{Array, Kind, Number, Part};
 
 /// The types of `input!` that a solution's declaration may keep.
 const KNOWN_TYPES: &str = "u8 u16 u32 u64 u128 usize i8 i16 i32 i64 i128 isize f32 f64 char String Chars Bytes Usize1 Isize1";
@@ -45,6 +45,7 @@ struct Writer<'a> {
     /// The Rust for each name of the shape.
     names: Vec<String>,
     taken: HashSet<String>,
+    count_type: &'static str,
     code: Code,
     depth: usize,
 }
@@ -68,6 +69,7 @@ impl Code {
                 tokens: 0,
                 names,
                 taken,
+                count_type: "usize",
                 code: Code::default(),
                 depth: 0,
             };
@@ -118,9 +120,14 @@ impl Writer<'_> {
             parts.splice(at..=at, parts[at].inner());
         }
         let (first, rest) = parts.split_at(ending.len().min(parts.len()));
-        let mut is_closing = Vec::new();
+        let (mut is_closing, mut signed_counts) = (Vec::new(), Vec::new());
         for (part, token) in first.iter().zip(ending) {
+            // A count that is closed by -1 becomes a `usize` only once it is known not to be that.
+            let is_signed = token.starts_with('-') && self.is_a_count(part);
+            self.count_type = if is_signed { "i64" } else { "usize" };
             let name = self.statements(part).concat();
+            self.count_type = "usize";
+            signed_counts.extend(is_signed.then(|| name.clone()));
             is_closing.push(match part.kind {
                 Kind::Number(_) => format!("{name} == {token}"),
                 Kind::Word(_) => format!("String::from_iter(&{name}) == {token:?}"),
@@ -132,6 +139,7 @@ impl Writer<'_> {
             self.line("break;");
             self.close();
         }
+        signed_counts.iter().for_each(|name| self.line(&format!("let {name} = {name} as usize;")));
         rest.iter().for_each(|part| drop(self.statements(part)));
         self.code.has_tests = true;
     }
@@ -169,6 +177,13 @@ impl Writer<'_> {
             _ => false,
         };
         part.find(&counts).is_some()
+    }
+
+    /// Whether it is a number that counts items, or the letters of a word such as a row of a map.
+    fn is_a_count(&self, part: &Part) -> bool {
+        let Kind::Number(Number { name: Some(slot), .. }) = part.kind else { return false };
+        let is_that_long = |kind: &Kind| matches!(kind, Kind::Word(word) if word.length.high == Some(Expr::Name(slot)));
+        self.counts_by(&self.shape.whole, slot) || self.shape.whole.find(&is_that_long).is_some()
     }
 
     /// Whether one type can say it: there is no choice in it, and no count that it reads itself.
@@ -309,11 +324,9 @@ impl Writer<'_> {
     fn type_of(&mut self, part: &Part) -> Type {
         match &part.kind {
             Kind::Number(number) if number.digits > 0 => self.token("f64"),
-            Kind::Number(number)
-                if number.name.is_some_and(|slot| self.counts_by(&self.shape.whole, slot)) =>
-            {
+            Kind::Number(_) if self.is_a_count(part) => {
                 self.tokens += 1;
-                Type::Token("usize".to_owned())
+                Type::Token(self.count_type.to_owned())
             }
             Kind::Number(number) => {
                 let bounds = number.low.iter().chain(&number.high).filter_map(|it| it.value(&[]));

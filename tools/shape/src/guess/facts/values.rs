@@ -149,10 +149,16 @@ impl Finder<'_> {
         let is_named =
             |slot: &Slot| self.names[*slot].is_some_and(|it| sentence.names.contains(&it));
         let named = Vec::from_iter(self.words().filter(is_named));
+        let is_in_a_class = |letter| ranges.iter().any(|it| (it[0]..=it[2]).contains(&letter));
+        // "Capital letters A, B and C" are those three, and not all capitals and those besides.
+        let are_listed = others.len() > 1 && others.iter().all(|&it| is_in_a_class(it));
         for slot in if named.is_empty() { self.words().collect() } else { named } {
             let mut letters = self.draft.fields[slot].seen.iter().flat_map(|it| it.token.bytes());
-            let is_in_a_class = |letter| ranges.iter().any(|it| (it[0]..=it[2]).contains(&letter));
-            if !ranges.is_empty() && letters.all(|it| is_in_a_class(it) || others.contains(&it)) {
+            if are_listed && letters.clone().all(|it| others.contains(&it)) {
+                self.facts.fields[slot].letters.get_or_insert(in_order(others.clone(), ""));
+            } else if !ranges.is_empty()
+                && letters.all(|it| is_in_a_class(it) || others.contains(&it))
+            {
                 let ranges = String::from_iter(ranges.concat().into_iter().map(char::from));
                 self.facts.fields[slot].letters.get_or_insert(in_order(others.clone(), &ranges));
             }

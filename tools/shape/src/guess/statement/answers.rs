@@ -86,6 +86,9 @@ mod tests {
     #[test]
     fn any_case_and_any_answer_are_told_from_their_likes() {
         assert!(read("You may print each letter in any case.").is_caseless);
+        assert!(
+            read("Output t\n lines.\nYou can print YES in any (upper or lower) case.").is_caseless
+        );
         assert!(read("If there are several, print any of them.").are_several);
         let strict = "In any case, print one line. If there are several answers, print the least.";
         assert_eq!(read(strict), Answers::default());

@@ -100,7 +100,10 @@ fn has_a_script(text: &str) -> bool {
 fn sections(text: &str) -> Vec<(Section, &str)> {
     let (mut sections, mut current, mut start, mut at) = (Vec::new(), Section::Story, 0, 0);
     for line in text.split_inclusive('\n') {
-        if let Some(next) = heading(line) {
+        // A formula breaks its line, so "Output t lines" can look like the heading once more.
+        if let Some(next) =
+            heading(line).filter(|&next| (next, current) != (Section::Output, Section::Output))
+        {
             sections.push((current, &text[start..at]));
             (current, start) = (next, at + line.len());
         }

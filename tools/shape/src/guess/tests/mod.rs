@@ -5,7 +5,6 @@ mod statements;
 /// The guess, without its comments.
 #[track_caller]
 fn lines_of(evidence: Evidence) -> String {
-    // A test must not depend on how busy the machine is.
     let text = guess(evidence).unwrap();
     Vec::from_iter(text.lines().filter(|line| !line.starts_with("//"))).join("\n")
 }
@@ -118,4 +117,18 @@ fn reading_code_keeps_the_solutions_names_and_types_and_leaves_the_loop_over_tes
     let shape = Shape::parse(&guess(evidence).unwrap()).unwrap();
     let code = Code::reading(&shape, Reader::Proconio, evidence);
     assert!(code.has_tests && code.lines.concat().contains("cost: [u32; n]"), "{:?}", code.lines);
+}
+
+#[test]
+fn reading_code_takes_a_count_that_is_closed_by_minus_one() {
+    let shape = Shape::parse("[{\nn: 1..=5\n[a: 1..=9; n]\n}; until -1]").unwrap();
+    let code = Code::reading(&shape, Reader::Proconio, Evidence::default()).lines.concat();
+    assert!(code.contains("n: i64") && code.contains("let n = n as usize;"), "{code}");
+}
+
+#[test]
+fn reading_code_takes_the_width_of_a_map_as_a_size() {
+    let shape = Shape::parse("h: 1..=5, w: 1..=5\n[\"01\"{w}; h]").unwrap();
+    let code = Code::reading(&shape, Reader::Proconio, Evidence::default()).lines.concat();
+    assert!(code.contains("h: usize, w: usize"), "{code}");
 }

@@ -79,6 +79,13 @@ fn a_flattened_square_is_read_and_so_is_a_parity() {
 }
 
 #[test]
+fn letters_that_are_listed_after_their_class_are_all_that_there_is() {
+    let statement = "Input\nThe string s consists of capital letters 'A', 'B', 'C'.\nOutput\n";
+    let shape = guess(pasted(statement, &["ABA\n", "CC\n"])).unwrap();
+    assert!(shape.contains("\"ABC\"{"), "{shape}");
+}
+
+#[test]
 fn no_bound_slips_to_a_neighbour() {
     let shape = |constraints: &str, input: &str, sample| {
         let statement = format!("Constraints\n{constraints}\nInput\n{input}\nOutput\n");
