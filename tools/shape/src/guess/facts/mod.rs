@@ -138,6 +138,16 @@ impl<'a> Finder<'a> {
         (0..self.names.len()).filter(move |&slot| self.names[slot] == Some(name))
     }
 
+    /// Like `slots_of`, but a `P` that is no field of its own stands for the array of all `P_i`.
+    fn slots_meant_by(&self, name: NameId) -> Vec<Slot> {
+        let known = &self.aligner.statement.names;
+        let is_its_array =
+            |other: &NameId| known[*other].is_indexed && known[*other].text == known[name].text;
+        let array = (0..known.len()).find(is_its_array);
+        let is_a_field = self.names.contains(&Some(name));
+        self.slots_of(array.filter(|_| !is_a_field).unwrap_or(name)).collect()
+    }
+
     fn ensure_it_is_the_same_problem(&self) -> Result<(), String> {
         let statement = self.aligner.statement;
         let is_input =

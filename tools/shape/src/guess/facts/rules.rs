@@ -44,13 +44,8 @@ impl Finder<'_> {
         if sentence.is_a_rule && sentence.has_other_words && rule != Rule::Permutation {
             return false;
         }
-        let names = &sentence.names;
-        let mut named = Vec::from_iter(
-            repeated
-                .iter()
-                .copied()
-                .filter(|&slot| self.names[slot].is_some_and(|it| names.contains(&it))),
-        );
+        let meant = Vec::from_iter(sentence.names.iter().flat_map(|&it| self.slots_meant_by(it)));
+        let mut named = Vec::from_iter(repeated.iter().copied().filter(|it| meant.contains(it)));
         if named.is_empty() && repeated.len() == 1 {
             named = repeated;
         }

@@ -67,7 +67,7 @@ impl Finder<'_> {
     /// Returns whether some field has just these values. With no `names`, that is the array with the
     /// most values among those that fit and have no bound. If there is none, it is each such field.
     fn note_set(&mut self, names: &[NameId], set: &Set) -> bool {
-        let mut slots = Vec::from_iter(names.iter().flat_map(|&name| self.slots_of(name)));
+        let mut slots = Vec::from_iter(names.iter().flat_map(|&name| self.slots_meant_by(name)));
         let is_named = !slots.is_empty();
         if !is_named {
             let is_free = |&slot: &Slot| {

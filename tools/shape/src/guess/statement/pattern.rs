@@ -3,9 +3,9 @@
 //! | A pattern has | Which matches |
 //! |---|---|
 //! | `at most`, `이하`, `\(` | Those words and signs, in any case and with any spaces |
-//! | `(a b\|c)`, `[a\|b]`, `{a}` | One of them; one of them or nothing; any number of them |
+//! | `(a b\|c)`, `[a\|b]`, `{a}` | One of them; one of them or nothing; up to 32 of them |
 //! | `<name>`, `<x>`, `<term>` | A name; a bound such as `2*10^5`; what a sum adds up |
-//! | `<value>`, `<item>`, `<any>` | A number, a sign or a quoted text; that or any word; any token |
+//! | `<value>`, `<item>`, `<any>` | A number, a sign or a quoted text; that, any word or any operator; any token |
 //! | `=1` | Nothing, but it gives that number as a bound |
 //! | `^`, `$`, `<gap>` | The start, the end, or a place where no letter follows at once |
 //! | `>> a` | Nothing, if `a` comes next |
@@ -19,6 +19,10 @@ use crate::expr::Expr;
 
 /// The signs that a map is drawn with, when they stand in no quotes.
 const MAP_SIGNS: &str = "#.*@";
+/// These are letters of a word too, but only in a list of such.
+const OTHER_SIGNS: &str = "?<=>/+-^";
+/// No real list is longer. With no limit, a line of 900 numbers would take minutes.
+const MOST_REPEATS: usize = 32;
 
 #[derive(Clone, Debug)]
 pub enum Pattern {
@@ -159,7 +163,8 @@ impl Pattern {
             }
             Pattern::Repeated(part) => {
                 let mut ways = vec![from];
-                while let Some(nearest) = ways.iter().map(|way| way.end).min() {
+                for _ in 0..=MOST_REPEATS {
+                    let Some(nearest) = ways.iter().map(|way| way.end).min() else { break };
                     ways.iter().cloned().for_each(&mut keep);
                     ways = ways_through(part, ways);
                     ways.retain(|way| way.end > nearest);
@@ -197,6 +202,11 @@ impl Slot {
                     (Token::Sign('-'), Some(Token::Number(value))) => (format!("-{value}"), 2),
                     (Token::Number(_) | Token::Quoted, _) => (next?.text.to_owned(), 1),
                     (Token::Sign(sign), _) if MAP_SIGNS.contains(*sign) => (sign.to_string(), 1),
+                    (Token::Sign(sign), _)
+                        if matches!(self, Slot::Item) && OTHER_SIGNS.contains(*sign) =>
+                    {
+                        (sign.to_string(), 1)
+                    }
                     (Token::Name { .. } | Token::Word, _)
                         if matches!(self, Slot::Item) && next?.text.is_ascii() =>
                     {

@@ -86,6 +86,15 @@ fn letters_that_are_listed_after_their_class_are_all_that_there_is() {
 }
 
 #[test]
+fn a_bare_name_stands_for_its_array_and_an_operator_may_be_a_letter() {
+    let statement = "Constraints\n1 ≤ N ≤ 90\nEach of P and Q is a permutation of (1, 2, …, N).\n\
+        S is a length-N string consisting of <, =, and ?.\nInput\nN\nP_1 … P_N\nQ_1 … Q_N\nS\n";
+    let shape = guess(pasted(statement, &["3\n2 3 1\n1 3 2\n<<?\n", "2\n1 2\n2 1\n?<\n"])).unwrap();
+    assert!(shape.ends_with("permutation(n)\npermutation(n)\n\"<=?\"{n}\n"), "{shape}");
+    assert!(!shape.contains(UNREAD), "{shape}");
+}
+
+#[test]
 fn no_bound_slips_to_a_neighbour() {
     let shape = |constraints: &str, input: &str, sample| {
         let statement = format!("Constraints\n{constraints}\nInput\n{input}\nOutput\n");
@@ -125,6 +134,7 @@ fn a_mangled_statement_gives_a_message_or_a_shape_that_reads_the_samples() {
         "\n",
         "−",
         "∑",
+        "1 ",
     ];
     for seed in 0..std::env::var("ROUNDS").map_or(300, |count| count.parse().unwrap()) {
         let mut rng = fastrand::Rng::with_seed(seed);
