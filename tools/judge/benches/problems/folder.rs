@@ -75,7 +75,7 @@ impl Folder {
         command.arg(self.path.join(VALIDATOR)).stdin(Stdio::piped()).stderr(Stdio::null());
         let mut validator = command.spawn().expect("Python starts");
         // It may well stop before it has read everything.
-        let _ = validator.stdin.take()?.write_all(input.as_bytes());
+        let _ = validator.stdin.take().expect("it is piped").write_all(input.as_bytes());
         Some(validator.wait().ok()?.success())
     }
 }
