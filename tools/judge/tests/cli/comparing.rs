@@ -1,7 +1,5 @@
 //! `cp-judge score` says "better" only when it is so, with the tools that real contests hand out.
 
-use std::fs;
-
 use crate::workspace::{Ran, Workspace};
 
 const SCORER: &str = "echo \"Score = $(cat \"$2\")\"\n";

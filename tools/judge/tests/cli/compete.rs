@@ -1,7 +1,5 @@
 //! Projects as people have them: cargo-compete's, oj's, and those with a library of their own.
 
-use std::fs;
-
 use crate::workspace::{ECHO, Workspace};
 
 const TEXT_FOLDER: &str = "extend:\n  - { type: Text, path: ./a, in: /in/*.txt, out: /out/*.txt }\n  - type: SystemTestCases\n";

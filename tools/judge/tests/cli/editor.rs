@@ -1,6 +1,6 @@
 //! Verdicts as compiler messages, one case by hand or in a debugger, and an editor's settings.
 
-use std::fs::{self, File};
+use std::fs::File;
 use std::time::SystemTime;
 
 use cargo_metadata::Message;
